@@ -69,6 +69,12 @@ LONG = {
         "scores": {"m": {"a": [0, 1] * (20 * size), "b": [1, 0] * (20 * size)}},
         "resamples": 100 * size,
     },
+    "analyse": lambda size: {
+        "systems": {name: sentences(2 * size, seed) for seed, name in enumerate("abc")},
+        "references": sentences(2 * size, 3),
+        "metrics": ["paraeval-mt++"],
+        "resamples": 100 * size,
+    },
     "correlate": lambda size: {
         "human": [1, 2, 3, 5] * size,
         "scores": {"a": [1, 3, 2, 4] * size, "b": [2, 1, 3, 3] * size},

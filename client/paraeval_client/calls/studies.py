@@ -1,4 +1,4 @@
-"""Comparing systems, and correlating metrics with people."""
+"""Comparing and analysing systems, and correlating metrics with people."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -7,6 +7,7 @@ from typing import Any
 
 from paraeval_client.remote import Remote
 from paraeval_client.results import studies as results
+from paraeval_client.results.analysis import Analysis
 from paraeval_client.segments import is_table
 
 
@@ -26,6 +27,31 @@ class CompareRequest:
     resamples: int = 10_000
     seed: int = 0
     confidence: float = 0.95
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyseRequest:
+    """The arguments of `paraeval.analyse`."""
+
+    systems: Mapping[str, Sequence[str]]
+    references: Sequence[str | Sequence[str]] | None = None
+    sources: Sequence[str] | None = None
+    metrics: Sequence[str] | None = None
+    scores: Mapping[str, Mapping[str, Sequence[float]]] | None = None
+    lower_is_better: Sequence[str] = ()
+    language: str | None = None
+    glossary: Mapping[str, str | Sequence[str]] | None = None
+    groups: Mapping[str, Sequence[object]] | None = None
+    baseline: str | None = None
+    all_pairs: bool = False
+    resamples: int = 1000
+    seed: int = 0
+    confidence: float = 0.95
+
+    def __post_init__(self) -> None:
+        """On the wire a label is a string."""
+        if isinstance(self.groups, Mapping):
+            vars(self)["groups"] = {name: _converted(own, str) for name, own in self.groups.items()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,4 +108,5 @@ def _converted(column: Any, convert: Callable[[Any], object]) -> Any:
 
 class StudyCalls:
     compare = Remote("studies.Studies/Compare", CompareRequest, results.Comparison)
+    analyse = Remote("studies.Studies/Analyse", AnalyseRequest, Analysis)
     correlate = Remote("studies.Studies/Correlate", CorrelateRequest, results.Study)

@@ -1,3 +1,4 @@
+from paraeval_client.v1 import scoring_pb2 as _scoring_pb2
 from paraeval_client.v1 import statistics_pb2 as _statistics_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -141,6 +142,172 @@ class SystemTest(_message.Message):
     exact: bool
     winner: str
     def __init__(self, metric: _Optional[str] = ..., baseline: _Optional[str] = ..., system: _Optional[str] = ..., difference: _Optional[float] = ..., p_value: _Optional[float] = ..., adjusted_p_value: _Optional[float] = ..., exact: bool = ..., winner: _Optional[str] = ...) -> None: ...
+
+class AnalyseRequest(_message.Message):
+    __slots__ = ("systems", "references", "sources", "metrics", "scores", "lower_is_better", "language", "glossary", "groups", "baseline", "all_pairs", "resamples", "seed", "confidence")
+    class Term(_message.Message):
+        __slots__ = ("source", "translations")
+        SOURCE_FIELD_NUMBER: _ClassVar[int]
+        TRANSLATIONS_FIELD_NUMBER: _ClassVar[int]
+        source: str
+        translations: _containers.RepeatedScalarFieldContainer[str]
+        def __init__(self, source: _Optional[str] = ..., translations: _Optional[_Iterable[str]] = ...) -> None: ...
+    class Column(_message.Message):
+        __slots__ = ("name", "labels")
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        LABELS_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        labels: _containers.RepeatedScalarFieldContainer[str]
+        def __init__(self, name: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ...) -> None: ...
+    SYSTEMS_FIELD_NUMBER: _ClassVar[int]
+    REFERENCES_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
+    METRICS_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    LOWER_IS_BETTER_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    GLOSSARY_FIELD_NUMBER: _ClassVar[int]
+    GROUPS_FIELD_NUMBER: _ClassVar[int]
+    BASELINE_FIELD_NUMBER: _ClassVar[int]
+    ALL_PAIRS_FIELD_NUMBER: _ClassVar[int]
+    RESAMPLES_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    systems: _containers.RepeatedCompositeFieldContainer[CompareRequest.System]
+    references: _containers.RepeatedCompositeFieldContainer[StudyReferences]
+    sources: _containers.RepeatedScalarFieldContainer[str]
+    metrics: _containers.RepeatedScalarFieldContainer[str]
+    scores: _containers.RepeatedCompositeFieldContainer[CompareRequest.OutsideMetric]
+    lower_is_better: _containers.RepeatedScalarFieldContainer[str]
+    language: str
+    glossary: _containers.RepeatedCompositeFieldContainer[AnalyseRequest.Term]
+    groups: _containers.RepeatedCompositeFieldContainer[AnalyseRequest.Column]
+    baseline: str
+    all_pairs: bool
+    resamples: int
+    seed: int
+    confidence: float
+    def __init__(self, systems: _Optional[_Iterable[_Union[CompareRequest.System, _Mapping]]] = ..., references: _Optional[_Iterable[_Union[StudyReferences, _Mapping]]] = ..., sources: _Optional[_Iterable[str]] = ..., metrics: _Optional[_Iterable[str]] = ..., scores: _Optional[_Iterable[_Union[CompareRequest.OutsideMetric, _Mapping]]] = ..., lower_is_better: _Optional[_Iterable[str]] = ..., language: _Optional[str] = ..., glossary: _Optional[_Iterable[_Union[AnalyseRequest.Term, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[AnalyseRequest.Column, _Mapping]]] = ..., baseline: _Optional[str] = ..., all_pairs: bool = ..., resamples: _Optional[int] = ..., seed: _Optional[int] = ..., confidence: _Optional[float] = ...) -> None: ...
+
+class AnalyseResponse(_message.Message):
+    __slots__ = ("systems", "gaps", "unchecked", "language", "lengths", "resamples", "seed", "confidence")
+    class Unchecked(_message.Message):
+        __slots__ = ("kind", "reason")
+        KIND_FIELD_NUMBER: _ClassVar[int]
+        REASON_FIELD_NUMBER: _ClassVar[int]
+        kind: str
+        reason: str
+        def __init__(self, kind: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
+    SYSTEMS_FIELD_NUMBER: _ClassVar[int]
+    GAPS_FIELD_NUMBER: _ClassVar[int]
+    UNCHECKED_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    LENGTHS_FIELD_NUMBER: _ClassVar[int]
+    RESAMPLES_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    systems: _containers.RepeatedCompositeFieldContainer[AnalysedSystem]
+    gaps: _containers.RepeatedCompositeFieldContainer[Gap]
+    unchecked: _containers.RepeatedCompositeFieldContainer[AnalyseResponse.Unchecked]
+    language: str
+    lengths: _containers.RepeatedScalarFieldContainer[str]
+    resamples: int
+    seed: int
+    confidence: float
+    def __init__(self, systems: _Optional[_Iterable[_Union[AnalysedSystem, _Mapping]]] = ..., gaps: _Optional[_Iterable[_Union[Gap, _Mapping]]] = ..., unchecked: _Optional[_Iterable[_Union[AnalyseResponse.Unchecked, _Mapping]]] = ..., language: _Optional[str] = ..., lengths: _Optional[_Iterable[str]] = ..., resamples: _Optional[int] = ..., seed: _Optional[int] = ..., confidence: _Optional[float] = ...) -> None: ...
+
+class AnalysedSystem(_message.Message):
+    __slots__ = ("name", "segments", "problems", "findings", "metrics", "terminology")
+    class Problem(_message.Message):
+        __slots__ = ("kind", "segments")
+        KIND_FIELD_NUMBER: _ClassVar[int]
+        SEGMENTS_FIELD_NUMBER: _ClassVar[int]
+        kind: str
+        segments: _containers.RepeatedScalarFieldContainer[int]
+        def __init__(self, kind: _Optional[str] = ..., segments: _Optional[_Iterable[int]] = ...) -> None: ...
+    class Finding(_message.Message):
+        __slots__ = ("segment", "kind", "note", "hypothesis", "reference")
+        SEGMENT_FIELD_NUMBER: _ClassVar[int]
+        KIND_FIELD_NUMBER: _ClassVar[int]
+        NOTE_FIELD_NUMBER: _ClassVar[int]
+        HYPOTHESIS_FIELD_NUMBER: _ClassVar[int]
+        REFERENCE_FIELD_NUMBER: _ClassVar[int]
+        segment: int
+        kind: str
+        note: str
+        hypothesis: _containers.RepeatedCompositeFieldContainer[_scoring_pb2.Explanation.Span]
+        reference: _containers.RepeatedCompositeFieldContainer[_scoring_pb2.Explanation.Span]
+        def __init__(self, segment: _Optional[int] = ..., kind: _Optional[str] = ..., note: _Optional[str] = ..., hypothesis: _Optional[_Iterable[_Union[_scoring_pb2.Explanation.Span, _Mapping]]] = ..., reference: _Optional[_Iterable[_Union[_scoring_pb2.Explanation.Span, _Mapping]]] = ...) -> None: ...
+    class Terminology(_message.Message):
+        __slots__ = ("expected", "correct", "accuracy")
+        EXPECTED_FIELD_NUMBER: _ClassVar[int]
+        CORRECT_FIELD_NUMBER: _ClassVar[int]
+        ACCURACY_FIELD_NUMBER: _ClassVar[int]
+        expected: int
+        correct: int
+        accuracy: float
+        def __init__(self, expected: _Optional[int] = ..., correct: _Optional[int] = ..., accuracy: _Optional[float] = ...) -> None: ...
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SEGMENTS_FIELD_NUMBER: _ClassVar[int]
+    PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    FINDINGS_FIELD_NUMBER: _ClassVar[int]
+    METRICS_FIELD_NUMBER: _ClassVar[int]
+    TERMINOLOGY_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    segments: int
+    problems: _containers.RepeatedCompositeFieldContainer[AnalysedSystem.Problem]
+    findings: _containers.RepeatedCompositeFieldContainer[AnalysedSystem.Finding]
+    metrics: _containers.RepeatedCompositeFieldContainer[ComparedSystem.Entry]
+    terminology: AnalysedSystem.Terminology
+    def __init__(self, name: _Optional[str] = ..., segments: _Optional[int] = ..., problems: _Optional[_Iterable[_Union[AnalysedSystem.Problem, _Mapping]]] = ..., findings: _Optional[_Iterable[_Union[AnalysedSystem.Finding, _Mapping]]] = ..., metrics: _Optional[_Iterable[_Union[ComparedSystem.Entry, _Mapping]]] = ..., terminology: _Optional[_Union[AnalysedSystem.Terminology, _Mapping]] = ...) -> None: ...
+
+class Gap(_message.Message):
+    __slots__ = ("baseline", "system", "metric", "whole", "problems", "lengths", "groups", "frequencies", "words", "phrases")
+    class Part(_message.Message):
+        __slots__ = ("label", "count", "baseline", "system", "difference", "interval", "contribution")
+        LABEL_FIELD_NUMBER: _ClassVar[int]
+        COUNT_FIELD_NUMBER: _ClassVar[int]
+        BASELINE_FIELD_NUMBER: _ClassVar[int]
+        SYSTEM_FIELD_NUMBER: _ClassVar[int]
+        DIFFERENCE_FIELD_NUMBER: _ClassVar[int]
+        INTERVAL_FIELD_NUMBER: _ClassVar[int]
+        CONTRIBUTION_FIELD_NUMBER: _ClassVar[int]
+        label: str
+        count: int
+        baseline: float
+        system: float
+        difference: float
+        interval: _statistics_pb2.Interval
+        contribution: float
+        def __init__(self, label: _Optional[str] = ..., count: _Optional[int] = ..., baseline: _Optional[float] = ..., system: _Optional[float] = ..., difference: _Optional[float] = ..., interval: _Optional[_Union[_statistics_pb2.Interval, _Mapping]] = ..., contribution: _Optional[float] = ...) -> None: ...
+    class Column(_message.Message):
+        __slots__ = ("name", "parts")
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        PARTS_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        parts: _containers.RepeatedCompositeFieldContainer[Gap.Part]
+        def __init__(self, name: _Optional[str] = ..., parts: _Optional[_Iterable[_Union[Gap.Part, _Mapping]]] = ...) -> None: ...
+    BASELINE_FIELD_NUMBER: _ClassVar[int]
+    SYSTEM_FIELD_NUMBER: _ClassVar[int]
+    METRIC_FIELD_NUMBER: _ClassVar[int]
+    WHOLE_FIELD_NUMBER: _ClassVar[int]
+    PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    LENGTHS_FIELD_NUMBER: _ClassVar[int]
+    GROUPS_FIELD_NUMBER: _ClassVar[int]
+    FREQUENCIES_FIELD_NUMBER: _ClassVar[int]
+    WORDS_FIELD_NUMBER: _ClassVar[int]
+    PHRASES_FIELD_NUMBER: _ClassVar[int]
+    baseline: str
+    system: str
+    metric: str
+    whole: Gap.Part
+    problems: _containers.RepeatedCompositeFieldContainer[Gap.Part]
+    lengths: _containers.RepeatedCompositeFieldContainer[Gap.Part]
+    groups: _containers.RepeatedCompositeFieldContainer[Gap.Column]
+    frequencies: _containers.RepeatedCompositeFieldContainer[Gap.Part]
+    words: _containers.RepeatedCompositeFieldContainer[Gap.Part]
+    phrases: _containers.RepeatedCompositeFieldContainer[Gap.Part]
+    def __init__(self, baseline: _Optional[str] = ..., system: _Optional[str] = ..., metric: _Optional[str] = ..., whole: _Optional[_Union[Gap.Part, _Mapping]] = ..., problems: _Optional[_Iterable[_Union[Gap.Part, _Mapping]]] = ..., lengths: _Optional[_Iterable[_Union[Gap.Part, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[Gap.Column, _Mapping]]] = ..., frequencies: _Optional[_Iterable[_Union[Gap.Part, _Mapping]]] = ..., words: _Optional[_Iterable[_Union[Gap.Part, _Mapping]]] = ..., phrases: _Optional[_Iterable[_Union[Gap.Part, _Mapping]]] = ...) -> None: ...
 
 class CorrelateRequest(_message.Message):
     __slots__ = ("human", "hypotheses", "references", "metrics", "scores", "lower_is_better", "systems", "items", "language_pairs", "groups", "is_human", "include_humans", "first_reference", "system_score", "undefined_groups", "human_gap", "single_references", "rank_humans", "rank_by", "test", "resample", "resamples", "seed", "confidence", "sources")

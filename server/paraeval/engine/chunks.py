@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import pairwise, product
+from itertools import pairwise, product, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -116,6 +116,11 @@ def split_against(
         own = slice(first, last)
         own_sources = sourced._replace(rows=sourced.rows[own]) if sourced else None
         yield Chunk(own, hypotheses.texts[own], lambda: references, rows[own], own_sources)
+
+
+def split_by_length(lengths: list[int]) -> Iterator[range]:
+    """Cut up the places of some texts, for work that reads each of them once."""
+    return starmap(range, _cut(_costs(lengths), CHUNK_CHARACTERS))
 
 
 def split_matrix(rows: Batch, columns: Batch, metric: Metric[Any]) -> Iterator[tuple[slice, slice]]:

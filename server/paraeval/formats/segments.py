@@ -21,6 +21,8 @@ HYPOTHESIS = Column(
 )
 REFERENCE = Column("reference", ("ref", "target", "gold"), repeated=True, flag="--reference-column")
 SOURCE = Column("source", ("src", "article", "document"), flag="--source-column")
+ANY_SOURCES = "any sources"
+"""Among a reader's needs, this asks for the sources only if the file has them."""
 SYSTEM = Column(
     "system", ("system name", "system id", "sys", "model"), required=False, flag="--system-column"
 )
@@ -137,11 +139,18 @@ def segment_columns(
     return SegmentColumns(
         hypotheses=own or [HYPOTHESIS],
         reference=chosen(REFERENCE) if "references" in needs else None,
-        source=chosen(SOURCE) if "sources" in needs else None,
+        source=chosen(source) if (source := source_column(needs)) else None,
         system=system,
         pair=pair,
         group=group and group._replace(required=True),
     )
+
+
+def source_column(needs: Collection[str]) -> Column | None:
+    """Unless a metric needs sources, a column `document` or `article` is more likely an id."""
+    if "sources" in needs:
+        return SOURCE
+    return SOURCE._replace(aliases=("src",), required=False) if ANY_SOURCES in needs else None
 
 
 def item_columns(name: str | None) -> list[Column]:
@@ -230,9 +239,13 @@ def _add_segment(
         block.groups.append(_label(record, columns.group.name))
     size = len(text) + sum(map(len, references)) + CHARACTERS_PER_SEGMENT
     if columns.source:
-        block.sources.append(record.text(columns.source.name))
+        block.sources.append(source_text(record, columns.source))
         size += len(block.sources[-1])
     return size
+
+
+def source_text(record: Record, column: Column) -> str:
+    return record.text(column.name) if column.required or record.has(column.name) else ""
 
 
 def _label(record: Record, column: str) -> str:

@@ -85,6 +85,13 @@ def contradiction(given: Tag, sample: Sequence[str]) -> str | None:
     return found if letters >= _LETTERS_TO_OVERRULE else None
 
 
+def stray_language(text: str, expected: Tag) -> str | None:
+    """Return the likely language of one suspect text, unless that may be the expected one."""
+    code, probability = _guess(text)
+    is_near = any({code, expected.code} <= near for near in _NEIGHBOURS)
+    return code if code != expected.code and not is_near and probability >= _LIKELY else None
+
+
 @functools.lru_cache(maxsize=64)
 def _find(sample: tuple[str, ...]) -> _Finding:
     whole = "\n".join(sample)

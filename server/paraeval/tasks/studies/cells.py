@@ -1,9 +1,10 @@
-"""The titles and cells that the tables of both studies share."""
+"""The titles and cells that the tables of the studies share."""
 
 import math
 from collections.abc import Iterable, Mapping
 
 from paraeval.report.tabular import Table
+from paraeval_client.results.analysis import Analysis
 from paraeval_client.results.statistics import Interval
 from paraeval_client.results.studies import Comparison, Study
 
@@ -47,7 +48,7 @@ def without_blank_columns(table: Table) -> Table:
     )
 
 
-def interval_title(result: Comparison | Study) -> str:
+def interval_title(result: Comparison | Analysis | Study) -> str:
     return f"{100 * result.confidence:g}% interval"
 
 

@@ -4,24 +4,21 @@ import argparse
 from collections import defaultdict
 from copy import copy
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, get_args
 
-from paraeval.cli import input_options, options, text_options
+from paraeval.cli import options
 from paraeval.formats.language_pairs import found_language, target_of
 from paraeval.formats.places import located, placing_errors
 from paraeval.report.scores import tell_of_empty_outputs
-from paraeval.report.terminal import tell
 from paraeval.tasks.studies import study_options
 from paraeval.tasks.studies.comparison_tables import comparison_summary, system_matrix, system_table
 from paraeval.tasks.studies.export import comparison_json, comparison_rows
 from paraeval.tasks.studies.judgments import Judgments
+from paraeval.tasks.studies.system_inputs import add_systems, read_systems
 from paraeval.tasks.studies.systems import (
     Outputs,
     align_groups,
     align_systems,
-    labelled_rows,
-    read_outputs,
 )
 from paraeval_client.errors import InputError
 from paraeval_client.results.studies import Comparison, SystemTestName
@@ -29,29 +26,7 @@ from paraeval_client.samples import sample_of_rows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    input_options.add_aligned_files(parser, "each system's output, the baseline first")
-    parser.add_argument(
-        "--score-files",
-        nargs="+",
-        action="append",
-        default=[],
-        metavar=("NAME", "FILE"),
-        help="an outside metric: for each system in order a file with a score per line, "
-        "or the output of comet-score",
-    )
-    parser.add_argument(
-        "--data",
-        type=Path,
-        metavar="FILE",
-        help="instead of those files: JSON Lines, CSV or TSV with a row per system and item, "
-        "or an mt-metrics-eval folder",
-    )
-    parser.add_argument(
-        "--group-by",
-        metavar="COLUMN",
-        help="also compare within each value of a column of --data, or of a test set's attribute",
-    )
-    parser.add_argument("--baseline", metavar="SYSTEM", help="(default: the first system)")
+    add_systems(parser, group_by="also compare within")
     parser.add_argument(
         "--all-pairs", action="store_true", help="test every pair, and give rank clusters"
     )
@@ -139,41 +114,9 @@ def _compare(
 
 def _read(arguments: argparse.Namespace) -> tuple[Outputs | None, dict[str, Outputs]]:
     """Return all the segments, unless they are in several language pairs, and each group's."""
-    score_files = {name: list(map(Path, files)) for name, *files in arguments.score_files}
-    if len(score_files) < len(arguments.score_files) or not all(score_files.values()):
-        raise InputError("each --score-files takes a name of its own, and then a file per system")
-    files = [*arguments.references, *arguments.input, *filter(None, [arguments.source])]
-    files += [path for paths in score_files.values() for path in paths]
     study_options.check_page(arguments)
-    if arguments.data:
-        if files:
-            raise InputError("give either --data, or REF, -i and --score-files, not both")
-        return _arranged(arguments, _read_data(arguments))
-    if arguments.exclude_systems or arguments.lp or (arguments.group_by and not arguments.input):
-        raise InputError("--exclude-systems, --lp and --group-by choose among the rows of --data")
-    if arguments.scores:
-        raise InputError("--scores names columns of --data; files of scores go in --score-files")
-    arguments.needs = text_options.needed_texts(arguments)
-    if bool(arguments.references or arguments.source) != bool(arguments.input) or not files:
-        raise InputError("give `REF... -i BASELINE HYP...`, or --data, or --score-files")
-    systems = {}
-    if arguments.input:
-        input_options.check_inputs(arguments)
-        systems = input_options.aligned_systems(arguments, arguments.group_by)
-    outputs = read_outputs(systems, score_files, arguments.encoding)
-    if any(own.groups or len(set(own.pairs)) > 1 for own in systems.values()):
-        return _arranged(arguments, labelled_rows(systems, outputs))
-    return outputs, {}
-
-
-def _read_data(arguments: argparse.Namespace) -> Judgments:
-    judgments = study_options.read_data(arguments.data, arguments, None, arguments.group_by)
-    if humans := sorted({row.system for row in judgments.rows if row.is_human}):
-        tell(f"human translations are left out: {', '.join(humans)}")
-    rows = [row for row in judgments.rows if not row.is_human]
-    if absent := {(row.lp, row.item) for row in rows if row.is_missing}:
-        tell(f"items are left out where a translation was not supplied: {len(absent):,}")
-    return judgments._replace(rows=[row for row in rows if (row.lp, row.item) not in absent])
+    read = read_systems(arguments)
+    return (read, {}) if isinstance(read, Outputs) else _arranged(arguments, read)
 
 
 def _arranged(

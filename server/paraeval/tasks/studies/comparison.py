@@ -68,7 +68,7 @@ def compare(
 
     texts = {name: text_list(each, f"systems[{name!r}]") for name, each in systems.items()}
     given = {metric: _outside(metric, scores[metric], names, lower_is_better) for metric in scores}
-    segments = _count_segments(texts, given)
+    segments = count_segments(texts, given)
     engine.limits.check("segments", segments * len(names), "the comparison")
     engine.limits.check("cells", plan.resamples * len(names), "the table of systems by resamples")
     drawn = segments * math.ceil(len(names) / _SYSTEMS_PER_DRAW)
@@ -140,7 +140,7 @@ def _outside(
     return scored
 
 
-def _count_segments(texts: dict[str, list[str]], given: dict[str, BySystem]) -> int:
+def count_segments(texts: dict[str, list[str]], given: dict[str, BySystem]) -> int:
     counts = {name: len(hypotheses) for name, hypotheses in texts.items()} | {
         f"{metric} of {name}": len(scored.segments)
         for metric, by_system in given.items()

@@ -1,9 +1,10 @@
-"""Comparisons and correlation studies for other programs: unrounded, as JSON or CSV rows."""
+"""The studies' results for other programs: unrounded, as JSON or CSV rows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
+from paraeval_client.results.analysis import Analysis
 from paraeval_client.results.studies import LEVELS, STATISTICS, Comparison, MetricAgreement, Study
 
 _PER_ROW = {"segments", "rows"}
@@ -27,6 +28,28 @@ def _comparison_json(comparison: Comparison) -> Any:
     for score in data["systems"][0]["metrics"].values():
         del score["p_value"], score["adjusted_p_value"]  # The baseline has no test against itself.
     return data
+
+
+def analysis_json(analysis: Analysis, items: Sequence[str]) -> Any:
+    """Each finding also names its segment's item."""
+    data = _plain(analysis)
+    del data["lengths"]
+    for system, own in zip(data["systems"], analysis.systems, strict=True):
+        system["segments"] = own.segments
+        for finding in system["findings"]:
+            finding["item"] = items[finding["segment"] - 1]
+        for metric, score in system["metrics"].items():
+            system["metrics"][metric] = {
+                key: score[key] for key in ("score", "signature", "details")
+            }
+    return data
+
+
+def analysis_rows(analysis: Analysis, items: Sequence[str]) -> Iterator[list[object]]:
+    yield ["system", "segment", "item", "problem", "found"]
+    for system in analysis.systems:
+        for each in system.findings:
+            yield [system.name, each.segment, items[each.segment - 1], each.kind, each.note]
 
 
 def study_json(study: Study) -> Any:

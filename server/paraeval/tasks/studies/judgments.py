@@ -11,7 +11,16 @@ from paraeval.formats.cells import TRUTH, NumberReader
 from paraeval.formats.columns import column_key
 from paraeval.formats.labels import spelling_key
 from paraeval.formats.records import Column, Record, read_records
-from paraeval.formats.segments import HYPOTHESIS, ITEM, LANGUAGE_PAIR, REFERENCE, SOURCE, SYSTEM
+from paraeval.formats.segments import (
+    HYPOTHESIS,
+    ITEM,
+    LANGUAGE_PAIR,
+    REFERENCE,
+    SOURCE,
+    SYSTEM,
+    source_column,
+    source_text,
+)
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError
 from paraeval_client.results.studies import HUMAN
@@ -47,7 +56,7 @@ class Row(NamedTuple):
     is_missing: bool = False
     """Whether a test set says that this output, or its every reference, was not supplied."""
     source: str | None = None
-    """None unless a metric needs it."""
+    """None unless it was asked for."""
 
 
 @dataclass(frozen=True)
@@ -128,9 +137,10 @@ class _Reader:
             role: usual._replace(name=wanted.columns[role], aliases=(), required=True)
             if role in wanted.columns
             else usual._replace(required=usual.required and wanted.texts)
-            for role, usual in ROLES.items()
-            if role != "source" or "sources" in wanted.needs
+            for role, usual in (ROLES | {"source": source_column(wanted.needs)}).items()
+            if usual
         }
+        self._source = roles.get("source")
         if "references" not in wanted.needs:
             roles["reference"] = roles["reference"]._replace(required=False)
         self._names = {role: column.name for role, column in roles.items()}
@@ -175,7 +185,7 @@ class _Reader:
             else "",
             references=references,
             scores=self._scores(record, is_human or system in self.wanted.excluded),
-            source=record.text(self._names["source"]) if "source" in self._names else None,
+            source=source_text(record, self._source) if self._source else None,
         )
 
     def check_complete(self) -> None:

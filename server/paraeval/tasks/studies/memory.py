@@ -7,6 +7,10 @@ from paraeval.engine.memory import NUMBER_BYTES, SCORE_BYTES
 from paraeval.stats.draws import BLOCK_DRAWS
 from paraeval_client.results.studies import STATISTICS
 
+USUAL_PARTS = 70
+"""At most, in a gap with no columns."""
+_BYTES_PER_CHARACTER = 60
+"""For the index of the references' words and phrases."""
 _OUTSIDE_WIDTH = 2
 _RESULT_BYTES = 2_000
 _COPIES = 2
@@ -26,6 +30,15 @@ def of_comparison(
     resampled = sum(rows * width + _COPIES * resamples for width in sorted(widths)[-threads:])
     results = len(widths) * (systems + tests)
     return NUMBER_BYTES * (kept + systems * resampled) + _RESULT_BYTES * results
+
+
+def of_analysis(
+    outputs: int, reference_characters: int, parts: int, pairs: int, resamples: int, threads: int
+) -> int:
+    """Every output may have a finding, and each thread resamples the parts of one gap at a time."""
+    resampled = min(pairs, threads) * parts * (resamples + BLOCK_DRAWS) * _COPIES * NUMBER_BYTES
+    words = reference_characters * _BYTES_PER_CHARACTER
+    return _RESULT_BYTES * (outputs + pairs * parts) + resampled + words
 
 
 def of_correlation(widths: list[int], rows: int, resamples: int) -> int:

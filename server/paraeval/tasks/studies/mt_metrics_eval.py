@@ -9,6 +9,7 @@ from pathlib import Path
 from paraeval.formats.cells import NumberReader
 from paraeval.formats.line_texts import NO_TRANSLATION
 from paraeval.formats.output import open_output
+from paraeval.formats.segments import source_column
 from paraeval.tasks.studies.judgments import Judgments, Row, Wanted, check_excluded
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError
@@ -150,7 +151,7 @@ def _read_pair(
                 references=[texts[translators[name]][line] or "" for name in references],
                 scores={name: each[line] for name, each in own.items()},
                 is_missing=hypothesis is None or (lacks_reference and needs_references),
-                source=texts[source][line] or "" if "sources" in wanted.needs else None,
+                source=texts[source][line] or "" if source_column(wanted.needs) else None,
             )
             _check_scored(row, {name: files[name] for name in scores})
             yield row

@@ -1,4 +1,4 @@
-"""What `compare` and `correlate` share: their flags, their input and their ways to print."""
+"""What the studies' commands share: their flags, their input and their ways to print."""
 
 import argparse
 import sys
@@ -10,6 +10,7 @@ from paraeval.cli import options, text_options
 from paraeval.formats.language_pairs import target_of
 from paraeval.formats.output import write_csv
 from paraeval.formats.preprocessing import check_rows
+from paraeval.formats.segments import ANY_SOURCES
 from paraeval.report.latex import latex_lines
 from paraeval.report.tabular import Table, print_tables
 from paraeval.report.terminal import print_json, visible
@@ -69,16 +70,21 @@ def add_data(parser: argparse.ArgumentParser, *, column_per_system: bool = False
             help="if it has an unusual name" + "; or a column for each system" * is_several,
         )
     options.add_encoding(parser)
+    parser.set_defaults(reads_all_texts=False)
 
 
-def add_output(parser: argparse.ArgumentParser, resamples: int) -> None:
+def add_resampling(parser: argparse.ArgumentParser, resamples: int) -> None:
     options.add_resampling(parser, resamples)
     parser.add_argument(
         "--confidence",
         type=float,
         default=0.95,
-        help="of intervals; tests are at one minus it (default: %(default)s)",
+        help="of intervals; any tests are at one minus it (default: %(default)s)",
     )
+
+
+def add_output(parser: argparse.ArgumentParser, resamples: int) -> None:
+    add_resampling(parser, resamples)
     options.add_format(parser, ["csv", "latex"])
     parser.add_argument("--matrix", action="store_true", help="also print every pair's p-value")
     parser.add_argument("--html", type=Path, metavar="FILE", help="also write a report page")
@@ -91,6 +97,12 @@ def check_page(arguments: argparse.Namespace) -> None:
         raise InputError(f"--html {page}: name a file in a folder that exists")
 
 
+def needed_texts(arguments: argparse.Namespace) -> set[str]:
+    """What the metrics read, and for a command that reads all texts, any sources there are."""
+    needs = text_options.needed_texts(arguments)
+    return needs | {ANY_SOURCES} if arguments.reads_all_texts else needs
+
+
 def read_data(
     path: Path, arguments: argparse.Namespace, human: str | None, group: str | None = None
 ) -> Judgments:
@@ -101,8 +113,8 @@ def read_data(
     wanted = Wanted(
         human=human,
         scores=arguments.scores,
-        texts=bool(arguments.metrics or not arguments.scores),
-        needs=text_options.needed_texts(arguments),
+        texts=bool(arguments.metrics or not arguments.scores or arguments.reads_all_texts),
+        needs=needed_texts(arguments),
         group=group,
         pairs=arguments.lp,
         columns=columns,

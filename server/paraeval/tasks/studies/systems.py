@@ -21,6 +21,8 @@ class Outputs(NamedTuple):
     items: list[str]
     sources: Sequence[str] = ()
     lp: str = ""
+    groups: Sequence[str] = ()
+    """The values of the column that was asked for, if any."""
 
 
 def read_outputs(
@@ -94,6 +96,7 @@ def align_systems(judgments: Judgments) -> Outputs:
         items=[row.item or str(number) for number, row in enumerate(firsts, 1)],
         sources=[row.source for row in firsts if row.source is not None],
         lp=pairs[0] if pairs else "",
+        groups=[row.group for row in firsts if row.group],
     )
 
 

@@ -1,7 +1,8 @@
-"""A small study, with which the server compiles the statistics' kernels."""
+"""Small studies, with which the server compiles their kernels."""
 
 from paraeval.engine import Engine
 from paraeval.tasks.studies.correlation import correlate
+from paraeval.tasks.studies.diagnosis import analyse
 
 
 def study(engine: Engine) -> None:
@@ -10,6 +11,16 @@ def study(engine: Engine) -> None:
         scores={"a": [1, 3, 2, 5, 4, 7, 6, 9, 8], "b": [2, 1, 3, 3, 7, 5, 8, 6, 9]},
         systems=list("xyzxyzxyz"),
         items=list("111222333"),
+        resamples=10,
+        engine=engine,
+    )
+
+
+def analysis(engine: Engine) -> None:
+    analyse(
+        systems={"a": ["The plant was shut."], "b": ["The plant is open."]},
+        references=["The factory was closed."],
+        metrics=["paraeval-mt++"],
         resamples=10,
         engine=engine,
     )

@@ -1,0 +1,38 @@
+"""The alignments and faults behind `paraeval-mt++`, for a whole batch at once."""
+
+import numpy as np
+
+from paraeval.alignment.aligner import Prepared
+from paraeval.alignment.matches import COLUMNS
+from paraeval.arrays import Ints
+from paraeval.kernels import kernel, leaf_kernel
+from paraeval.metrics.graded import columns
+from paraeval.metrics.graded.bigrams import Bigrams
+from paraeval.metrics.graded.columns import Observations
+from paraeval.metrics.graded.observations import observe
+from paraeval.tables.index import PhraseIndex
+
+FAULT = COLUMNS
+"""A term's fault follows the columns of its alignment."""
+
+
+@kernel
+def align_pairs(
+    index: PhraseIndex, bigrams: Bigrams, hypotheses: Prepared, references: Prepared
+) -> tuple[Ints, Ints]:
+    """Align each hypothesis with the reference at its place. Each side is [terms, COLUMNS + 1]."""
+    own = np.empty((len(hypotheses.stems), COLUMNS + 1), np.int64)
+    others = np.empty((len(references.stems), COLUMNS + 1), np.int64)
+    for pair in range(len(hypotheses.terms.offsets) - 1):
+        mine, theirs, seen, other_seen = observe(index, bigrams, hypotheses, pair, references, pair)
+        _keep(mine, seen, own, hypotheses.terms.offsets[pair])
+        _keep(theirs, other_seen, others, references.terms.offsets[pair])
+    return own, others
+
+
+@leaf_kernel
+def _keep(alignment: Ints, seen: Observations, kept: Ints, first: int) -> None:
+    for term in range(len(alignment)):
+        for column in range(COLUMNS):
+            kept[first + term, column] = alignment[term, column]
+        kept[first + term, FAULT] = int(seen[term, columns.FAULT])
