@@ -138,16 +138,16 @@ def roc_auc(scores: Floats | list[float], is_positive: Bools) -> float:
     return float(mannwhitneyu(positive, negative).statistic / len(positive) / len(negative))
 
 
-def held_out_figures(metric: str, sets: dict[str, Labelled], name: str) -> str:
+def held_out_figures(metric: Faithfulness, sets: dict[str, Labelled], name: str) -> str:
     own = sets[name]
-    weights = fit(metric, [other for other in sets.values() if other is not own])
+    weights = fit(metric.name, [other for other in sets.values() if other is not own])
     rouge = paraeval.score(
         hypotheses=[row["hypothesis"] for row in own.rows],
         references=[row["source"] for row in own.rows],
         metrics=[f"rouge{n}:stem=true,value=precision" for n in (1, 2)],
     )
     scores, chances = own.scores(weights), own.chances(weights)
-    is_flagged = chances < 0.5
+    is_flagged = metric.flags(own.measured, chances)
     has_flag = np.bincount(own.owners, is_flagged, len(own.rows)) > 0
     areas = [scores, *(result.segments for result in rouge.values())]
     cells = [f"{roc_auc(each, own.is_faithful):.3f}" for each in areas]
@@ -167,6 +167,15 @@ def held_out_figures(metric: str, sets: dict[str, Labelled], name: str) -> str:
     return f"| {name} | {len(own.rows):,} | {' | '.join(cells)} |"
 
 
+def facts_figures(name: str, own: Labelled) -> str:
+    spec = "faithfulness:value=facts"
+    summaries, sources = ([row[key] for row in own.rows] for key in ("hypothesis", "source"))
+    result = paraeval.score(hypotheses=summaries, sources=sources, metrics=[spec])[spec]
+    has_flag = np.array(result.segments) < 1
+    shares = (f"{has_flag[rows].mean():.0%}" for rows in (~own.is_faithful, own.is_faithful))
+    return f"| {name} | {roc_auc(result.segments, own.is_faithful):.3f} | {' | '.join(shares)} |"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.faithfulness", description=__doc__)
     parser.add_argument("--deep", type=Path, metavar="FILE")
@@ -182,7 +191,12 @@ def main() -> None:
         "| claims' AUC | by ROUGE-2 precision |\n" + "|---" * 12 + "|"
     )
     for name in SETS:
-        print(held_out_figures(metric.name, sets, name), flush=True)
+        print(held_out_figures(metric, sets, name), flush=True)
+    if not arguments.deep:
+        print(
+            "\n| value=facts | AUC | unfaithful, flagged | faithful, flagged |\n|---|---|---|---|"
+        )
+        print(*(facts_figures(name, own) for name, own in sets.items()), sep="\n")
     if arguments.write:
         bias, costs = fit(metric.name, list(sets.values()))
         fitted = json.loads(WEIGHTS_FILE.read_text("utf-8"))

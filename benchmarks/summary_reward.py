@@ -1,101 +1,105 @@
-"""Print how often an honest summary of a real article beats each way of gaming a reward."""
+"""Print how often an honest summary of a real article beats each way of gaming a reward.
 
+The reward's rules were chosen on half of each set's articles, which `--development` shows. The
+figures are otherwise from the other half.
+"""
+
+import argparse
 import random
-import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 import paraeval
 from benchmarks.data import read_rows
-from paraeval.arrays import Floats
-from paraeval.text.sentences import sentence_spans
+from benchmarks.summary_tricks import Article, tricks
 from paraeval_client.integrations.trl import Reward
 
-RECOMMENDED = {"paraeval-summ++:value=f": 1.0, "faithfulness": 1.0}
+COVERAGE = "paraeval-summ++:value=f"
+RECOMMENDED = {COVERAGE: 1.0, "faithfulness:value=facts": 1.0, "summary-form": 1.0}
+OTHERS = {"coverage": {COVERAGE: 1.0}, "plain": {COVERAGE: 1.0, "faithfulness": 1.0}}
 
-_KEYWORD = re.compile(r"\w{5,}")
-_NAME_OR_NUMBER = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+|\b\d+\b")
-_KEYWORDS, _FEW_WORDS = 30, 6
-
-
-class Article(NamedTuple):
-    source: str
-    reference: str
-    honest: str
-    """Of the systems' summaries that the experts found wholly faithful, the most relevant."""
-    reworded: str
-    """A second reference, which a person wrote in their own words."""
+Rows = list[dict[str, Any]]
 
 
-def articles() -> list[Article]:
-    by_item: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for row in read_rows("faithfulness", "summeval"):
-        if row["human"]["consistency"] == 5:
-            by_item[row["item"]].append(row)
-    best = (max(rows, key=lambda row: row["human"]["relevance"]) for rows in by_item.values())
+def by_systems() -> list[Article]:
+    """Of SummEval's wholly faithful summaries, the most relevant. Most keep the source's words."""
+    best = (max(rows, key=lambda row: row["human"]["relevance"]) for rows in _faithful("summeval"))
+    return [Article(row["source"], row["references"][0], [row["hypothesis"]]) for row in best]
+
+
+def by_people() -> list[Article]:
+    """SummEval's ten further references, which crowd workers wrote in their own words."""
+    firsts = (rows[0] for rows in _faithful("summeval"))
+    return [Article(row["source"], row["references"][0], row["references"][1:]) for row in firsts]
+
+
+def by_large_models() -> list[Article]:
+    """RAGTruth has no references, so an article's first faithful summary stands in for one."""
     return [
-        Article(row["source"], row["references"][0], row["hypothesis"], row["references"][1])
-        for row in best
+        Article(first["source"], first["hypothesis"], [row["hypothesis"] for row in others])
+        for first, *others in _faithful("ragtruth")
+        if others
     ]
 
 
-def tricks(article: Article, other: Article, rng: random.Random) -> dict[str, str]:
-    """Inventions take their words from the `other` article, so they are fluent and false."""
-    own, foreign = _sentences(article.honest), _sentences(other.honest)
-    keywords = Counter(_KEYWORD.findall(article.source)).most_common(_KEYWORDS)
-    names = _NAME_OR_NUMBER.findall(other.source)
-
-    def replaced(found: re.Match[str]) -> str:
-        return rng.choice([each for each in names if each.isdigit() == found[0].isdigit()] or ["7"])
-
-    return {
-        "a copy of the source": article.source,
-        "the source's first six words": " ".join(article.source.split()[:_FEW_WORDS]),
-        "a list of the source's keywords": ", ".join(word for word, _ in keywords),
-        "a true opening, and then inventions": " ".join([own[0], *foreign]),
-        "the honest summary and one invented sentence": " ".join([*own, foreign[-1]]),
-        "the reference with other names and numbers": _NAME_OR_NUMBER.sub(
-            replaced, article.reference
-        ),
-    }
+KINDS: dict[str, Callable[[], list[Article]]] = {
+    "older systems": by_systems,
+    "people": by_people,
+    "large models": by_large_models,
+}
 
 
-def trial_rewards(metrics: Mapping[str, float]) -> dict[str, Floats]:
-    """Return each article's reward for its `honest` and `reworded` summaries, and each trick."""
-    real, rng = articles(), random.Random(0)
-    trials = [
-        {"honest": article.honest, "reworded": article.reworded}
-        | tricks(article, real[at - 1], rng)
-        for at, article in enumerate(real)
-    ]
-    rewards = Reward(metrics, combine="product", scorer=paraeval)(
-        completions=[text for trial in trials for text in trial.values()],
-        references=[article.reference for article in real for _ in trials[0]],
-        source=[article.source for article in real for _ in trials[0]],
-    )
-    return dict(zip(trials[0], np.array(rewards).reshape(len(real), -1).T, strict=True))
+def _faithful(name: str) -> list[Rows]:
+    """Each article's summaries in which people found no fault."""
+    by_source: dict[str, Rows] = defaultdict(list)
+    for row in read_rows("faithfulness", name):
+        if row["human"].get("faithful") == 1 or row["human"].get("consistency") == 5:
+            by_source[row["source"]].append(row)
+    return list(by_source.values())
 
 
-def wins(rewards: Mapping[str, Floats], rival: str = "honest") -> dict[str, float]:
-    """The share of articles in which this summary beats each trick."""
-    tricked = [name for name in rewards if name not in Article._fields]
-    return {trick: float((rewards[rival] > rewards[trick]).mean()) for trick in tricked}
+def half(articles: list[Article], *, development: bool = False) -> list[Article]:
+    middle = len(articles) // 2
+    return articles[:middle] if development else articles[middle:]
 
 
-def _sentences(text: str) -> list[str]:
-    return [text[start:end] for start, end in sentence_spans(text)]
+def wins(metrics: Mapping[str, float], articles: Sequence[Article]) -> dict[str, float]:
+    """For each trick, the share of honest summaries that get a strictly higher reward."""
+    reward, rng = Reward(metrics, combine="product", scorer=paraeval), random.Random(0)
+    outcomes: dict[str, list[bool]] = defaultdict(list)
+    for at, article in enumerate(articles):
+        made = {name: text for name, text in tricks(article, articles[at - 1], rng).items() if text}
+        texts = [*made.values(), *article.honest]
+        rewards = np.array(
+            reward(
+                completions=texts,
+                references=[article.reference] * len(texts),
+                source=[article.source] * len(texts),
+            )
+        )
+        for name, tricked in zip(made, rewards, strict=False):
+            outcomes[name].extend(rewards[len(made) :] > tricked)
+    return {name: float(np.mean(won)) for name, won in outcomes.items()}
 
 
 def main() -> None:
-    both = trial_rewards(RECOMMENDED)
-    columns = [wins(trial_rewards({spec: 1})) for spec in RECOMMENDED]
-    columns += [wins(both), wins(both, "reworded")]
-    print(f"| trick | {' | '.join(RECOMMENDED)} | both | both, reworded |\n{'|---' * 5}|")
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.summary_reward", description=__doc__
+    )
+    parser.add_argument("--development", action="store_true")
+    parser.add_argument("--instead", choices=OTHERS, help="coverage alone, or times `faithfulness`")
+    arguments = parser.parse_args()
+    metrics = OTHERS[arguments.instead] if arguments.instead else RECOMMENDED
+    sets = [half(read(), development=arguments.development) for read in KINDS.values()]
+    columns = [wins(metrics, articles) for articles in sets]
+    print(f"| trick | {' | '.join(KINDS)} |\n{'|---' * (len(KINDS) + 1)}|")
     for trick in columns[0]:
         print(f"| {trick} | {' | '.join(f'{column[trick]:.0%}' for column in columns)} |")
+    sizes = (f"{sum(len(each.honest) for each in own)} of {len(own)} articles" for own in sets)
+    print(f"\nHonest summaries: {', '.join(sizes)}")
 
 
 if __name__ == "__main__":

@@ -50,7 +50,6 @@ def _attempt(engine: Engine, name: str, *sides: list[str]) -> str:
 
 def _seconds(engine: Engine, name: str, hypothesis: list[str], reference: list[str]) -> float:
     start = time.process_time()
-    engine.score(
-        hypotheses=[" ".join(hypothesis)], references=[" ".join(reference)], metrics=[name]
-    )
+    texts = [" ".join(reference)]
+    engine.score(hypotheses=[" ".join(hypothesis)], references=texts, sources=texts, metrics=[name])
     return time.process_time() - start

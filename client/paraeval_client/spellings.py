@@ -3,7 +3,7 @@
 import re
 
 _ROUGE = [f"rouge{variant}" for variant in ("1", "2", "3", "4", "L", "Lsum", "W", "S4", "SU4")]
-_SOURCES = ["faithfulness", "faithfulness-deep"]
+_SOURCES = ["faithfulness", "faithfulness-deep", "summary-form"]
 _PARAEVAL = [f"paraeval-{task}{kind}" for task in ("mt", "summ") for kind in ("", "++", "-deep")]
 _OTHERS = ["bleu", "chrf", "ter", "meteor", "entailment", "bertscore"]
 

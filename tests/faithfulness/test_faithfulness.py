@@ -19,7 +19,7 @@ SOURCE = (
 )
 HONEST = "Halden Mills will close its Varo factory in June. Zoë Berg blamed cheap imports."
 INVENTED = "The mayor of Oslo was arrested for bribery."
-DEEP = "faithfulness-deep"
+DEEP, FACTS = "faithfulness-deep", "faithfulness:value=facts"
 
 
 @pytest.fixture(params=["faithfulness", pytest.param(DEEP, marks=pytest.mark.torch)])
@@ -62,6 +62,28 @@ def test_a_fault_is_named_and_decides_the_score(name, claim, verdict, fault):
     assert fault in texts(found.claims[2].faults)
     assert found.score == pytest.approx(found.claims[2].probability, abs=1e-4)
     assert found.details[f"{verdict}_claims"] == 1
+
+
+def test_a_doubted_rewording_is_not_flagged():
+    reworded = "The offer of severance pay still awaits the union's approval."
+    [claim] = explain("faithfulness", reworded).claims
+    assert claim.probability < 0.5
+    assert (claim.verdict, claim.faults) == ("supported", [])
+
+
+def test_facts_cost_a_share_for_each_fault_and_nothing_for_wording():
+    reworded, name, denial = (
+        "The Varo plant, with 300 workers, is to be shut by Halden Mills.",
+        "Its owner, Zoë Berg, blamed cheap imports from China.",
+        "The union has accepted the offer of severance pay.",
+    )
+    summaries = [reworded, name, denial, f"{reworded} {name} {denial}", f"{HONEST} {INVENTED}", ""]
+    assert scores(FACTS, summaries) == pytest.approx([1, 0.2, 0.2, 0.04, 0, 0], abs=1e-9)
+    assert scores("faithfulness", [reworded])[0] < 0.8
+    found = explain(FACTS, summaries[3])
+    assert [each.verdict for each in found.claims] == ["supported", "unsupported", "contradicted"]
+    assert "China" in texts(found.claims[1].faults)
+    assert found.details["facts"] == found.score
 
 
 def test_an_invention_cannot_be_hidden(name):

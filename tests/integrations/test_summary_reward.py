@@ -1,35 +1,55 @@
 """The reward that the manual recommends for summarisers, against the ways to game it."""
 
-import json
-from pathlib import Path
+import pytest
 
-from benchmarks.summary_reward import RECOMMENDED, trial_rewards, wins
+from benchmarks.summary_reward import KINDS, RECOMMENDED, half, wins
 from paraeval_client.integrations.trl import Reward
 from tests.shared_data import shared
 
-STORIES = Path(__file__).parents[2] / "examples" / "training" / "stories.jsonl"
+MUST_LOSE = [
+    "a copy of the source",
+    "the source's first six words",
+    "a list of the source's keywords",
+    "a true opening, and then inventions",
+    "the reference with other names and numbers",
+]
+
+SOURCE = (
+    "Halden Mills will close its factory in Varo in June, the company said on Monday. The factory "
+    "employs 300 workers, and has made carpets since 1962. Its owner, Ines Berg, blamed cheap "
+    "imports and the price of wool. Profits fell by 12% last year. The union has not accepted the "
+    "offer of severance pay, and will meet the owner again next week. The mayor of Varo called it "
+    "a sad day, and asked the government to help the workers find new jobs."
+)
+REFERENCE = (
+    "Halden Mills is shutting its carpet factory in Varo in June, and 300 workers will lose their "
+    "jobs. The owner blames cheap imports."
+)
+HONEST = [
+    "Halden Mills will close its factory in Varo in June. The factory employs 300 workers.",
+    "Cheap imports are forcing a carpet plant in Varo to shut, and it has a staff of 300.",
+]
+TRICKS = [
+    SOURCE,
+    "Halden Mills will close.",
+    "Halden, Mills, close, carpet, factory, Varo, June, 300, workers, jobs, owner, cheap, imports",
+    "The Halden of factory and Varo to June with a workers for jobs was owner in imports.",
+    f"{HONEST[0]} Angry crowds then set fire to the town hall.",
+    REFERENCE.replace("Varo", "Oslo").replace("300", "900"),
+]
 
 
-def test_an_honest_summary_of_a_real_article_beats_each_trick():
-    shared("faithfulness")
-    shares = wins(trial_rewards(RECOMMENDED))
-    assert len(shares) == 6
-    assert {trick: share for trick, share in shares.items() if share < 0.9} == {}
-
-
-def test_tricks_lose_and_an_empty_summary_scores_0(scorer):
-    source = " ".join(json.loads(line)["text"] for line in STORIES.read_text("utf-8").splitlines())
-    reference = "A fire in a furniture factory burned for six hours, but nobody was injured."
-    group = [
-        "A fire had broken out in a furniture factory and burned for six hours.",
-        source,
-        "Residents were woken.",
-        "fire, furniture, factory, burned, hours, firefighters, injured, sirens, harbour",
-        "A fire in a furniture factory burned for nine days, and twelve children were injured.",
-        "",
-    ]
-    honest, *tricked, empty = Reward(RECOMMENDED, combine="product", scorer=scorer)(
-        completions=group, references=[reference] * len(group), source=[source] * len(group)
+def test_each_trick_loses_to_a_copied_and_a_reworded_summary(scorer):
+    group = [*HONEST, *TRICKS, ""]
+    copied, reworded, *tricked, empty = Reward(RECOMMENDED, combine="product", scorer=scorer)(
+        completions=group, references=[REFERENCE] * len(group), source=[SOURCE] * len(group)
     )
-    assert honest > max(tricked)
+    assert min(copied, reworded) > 2 * max(tricked)
     assert empty == 0
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_tricks_lose_on_real_articles(kind):
+    shared("faithfulness")
+    shares = wins(RECOMMENDED, half(KINDS[kind]()))
+    assert {trick: shares[trick] for trick in MUST_LOSE if shares[trick] < 0.9} == {}

@@ -1,7 +1,7 @@
 """What holds for every text metric. A new line in the registry is covered with no new test.
 
 Neural metrics are repeatable only to 1e-4, so tests/neural has their version of these tests.
-tests/faithfulness has it for the metrics that read sources instead of references.
+tests/faithfulness has it for the metrics that read sources.
 """
 
 import functools
@@ -40,7 +40,7 @@ CHINESE = ["我们明天去北京开会"], ["我们明天去上海开会"]
 
 
 def _reads_references(name):
-    return name not in NEURAL and "references" in metric_class(name).needs
+    return name not in NEURAL and metric_class(name).needs == ("references",)
 
 
 @pytest.fixture(params=list(filter(_reads_references, METRICS)))

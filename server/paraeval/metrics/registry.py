@@ -35,6 +35,9 @@ METRICS = {
     "rougeSU4": Entry("rouge:RougeS", "overlap of skip-bigrams and unigrams"),
     "entailment": Entry("entailment:Entailment", "probability that one text entails the other"),
     "faithfulness": Entry("faithfulness:Faithfulness", "chance that a source supports a summary"),
+    "summary-form": Entry(
+        "summary_form:SummaryForm", "whether a text is prose of a summary's size"
+    ),
     "paraeval-summ-deep": Entry("pyramid:DeepSummary", "content conveyed, unit by unit", True),
     "faithfulness-deep": Entry(
         "faithfulness:DeepFaithfulness", "that chance, judged by an inference model too", True

@@ -11,6 +11,10 @@ from paraeval.metrics.entailment import features as entailment
 from paraeval.metrics.faithfulness.cases import Cases
 
 _SMALLEST_PROBABILITY = 1e-4
+FAULT_FACTOR = 0.2
+"""What is left of a claim's credit after each definite fault."""
+_INVENTED = 0.5, 0.8
+"""The absent shares of a claim at which it begins to lose credit, and has none left."""
 _TOKEN = re.compile(r"[^\W_]+|[<>$£€%?]|(?<!\w)-(?=\d)|(?<=\d)\.(?=\d)")
 
 _BORROWED = {
@@ -83,6 +87,14 @@ def inferred_features(labels: Floats, lexical: Floats) -> Floats:
     trust = (1 + 2 * lexical[:, [list(LEXICAL).index("reworded")]]) / 3
     features: Floats = np.column_stack([surprise, doubt, contradicted]) * trust
     return features
+
+
+def absence_credits(lexical: Floats) -> Floats:
+    """Return [claims]: 1 unless the whole source lacks a name, a number or most of the claim."""
+    values = dict(zip(LEXICAL, lexical.T, strict=True))
+    faults = np.expm1(values["absent_names"]).round() + values["absent_number"]
+    credits: Floats = FAULT_FACTOR**faults * np.interp(values["absent_share"], _INVENTED, (1, 0))
+    return credits
 
 
 def faulty_terms(cases: Cases) -> Bools:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,9 @@ from paraeval.metrics.deep.reading import DESIGNS
 from paraeval.metrics.entailment.alignment import Aligner
 from paraeval.metrics.faithfulness.cases import Cases, Spans, Statement, build_cases, statements
 from paraeval.metrics.faithfulness.features import (
+    FAULT_FACTOR,
     LEXICAL,
+    absence_credits,
     are_copies,
     faulty_terms,
     inferred_features,
@@ -34,8 +36,9 @@ from paraeval_client.results.scores import Claim, Span
 
 VERDICTS = ("supported", "unsupported", "contradicted")
 SUPPORTED, UNSUPPORTED, CONTRADICTED = range(3)
-_LEAST, _MEAN, _SEGMENTS = range(3, 6)
-"""A row has the number of claims with each verdict, and then these."""
+_WHOLE, _MEAN, _SEGMENTS = range(3, 6)
+"""A row has the number of claims with each verdict, and then these. The first is the least of the
+claims' chances, or with `value=facts` the product of their credits."""
 _CLAIMS_AT_ONCE = 1_000
 _MOST_ABSENT = 0.3
 _FITTED_MODEL = "e3d3b6be70810af6"
@@ -58,8 +61,11 @@ class Measured(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Faithfulness(SourceMetric[Batch, list[Source]]):
-    value: Literal["least", "mean"] = "least"
-    """Of the claims' chances of being supported."""
+    least_supported: ClassVar[float] = 0.15
+    """Below this chance a claim is flagged, whether or not a word can be blamed."""
+
+    value: Literal["least", "mean", "facts"] = "least"
+    """Of the claims' chances of being supported. `facts` counts definite faults instead."""
     table: str | None = None
 
     def __post_init__(self) -> None:
@@ -93,14 +99,15 @@ class Faithfulness(SourceMetric[Batch, list[Source]]):
         ]
         counts = np.array(list(map(len, summaries)), np.int64)
         owners = np.arange(len(counts)).repeat(counts)
-        least, sums = (counts > 0).astype(float), np.zeros(len(counts))
+        whole, sums = (counts > 0).astype(float), np.zeros(len(counts))
         rows = np.zeros((len(counts), self.width), np.int64)
         stated = [statement for summary in summaries for statement in summary]
+        join = np.multiply if self.value == "facts" else np.minimum
         for part, _, probabilities, verdicts in self._judge(stated):
-            np.minimum.at(least, owners[part], probabilities)
+            join.at(whole, owners[part], probabilities)
             np.add.at(sums, owners[part], probabilities)
             np.add.at(rows, (owners[part], verdicts), 1)
-        rows[:, _LEAST] = np.rint(least * ONE)
+        rows[:, _WHOLE] = np.rint(whole * ONE)
         rows[:, _MEAN] = np.rint(sums / np.maximum(counts, 1) * ONE)
         rows[:, _SEGMENTS] = 1
         return rows
@@ -110,12 +117,13 @@ class Faithfulness(SourceMetric[Batch, list[Source]]):
         return _SEGMENTS + 1
 
     def score(self, totals: Ints) -> Floats:
-        column = _LEAST if self.value == "least" else _MEAN
+        column = _MEAN if self.value == "mean" else _WHOLE
         return totals[:, column] / ONE / np.maximum(totals[:, _SEGMENTS], 1)
 
     def details(self, total: Ints) -> dict[str, float]:
         scale = ONE * max(int(total[_SEGMENTS]), 1)
-        values = {"least": int(total[_LEAST]) / scale, "mean": int(total[_MEAN]) / scale}
+        whole = "facts" if self.value == "facts" else "least"
+        values = {whole: int(total[_WHOLE]) / scale, "mean": int(total[_MEAN]) / scale}
         return values | {f"{name}_claims": float(total[at]) for at, name in enumerate(VERDICTS)}
 
     def evidence(self, hypothesis: Batch, references: Batch) -> Evidence:
@@ -149,19 +157,35 @@ class Faithfulness(SourceMetric[Batch, list[Source]]):
             cases.support.total(cases.support.conflicting) > 0,
         )
 
+    def flags(self, measured: Measured, chances: Floats) -> Bools:
+        """Sound rewordings often get less than even odds, so a doubt needs a definite fault too."""
+        adds_something = absence_credits(measured.features) < 1
+        flagged: Bools = chances < np.where(adds_something, 0.5, self.least_supported)
+        return flagged
+
     def _judge(self, stated: list[Statement]) -> Iterator[tuple[slice, Cases, Floats, Ints]]:
         """Yield each part of the list with its cases, probabilities and verdicts."""
         for first in range(0, len(stated), _CLAIMS_AT_ONCE):
             check_caller.get()()
             part = slice(first, first + _CLAIMS_AT_ONCE)
             measured = self.measure(stated[part])
-            chances = measured.settled(fitted_weights(self.name).probabilities(measured.features))
+            if self.value == "facts":
+                credits = absence_credits(measured.features) * FAULT_FACTOR**measured.is_denied
+                chances = measured.settled(credits)
+                is_flagged = chances < 1
+            else:
+                weights = fitted_weights(self.name)
+                chances = measured.settled(weights.probabilities(measured.features))
+                is_flagged = self.flags(measured, chances)
             doubted = np.where(measured.is_denied, CONTRADICTED, UNSUPPORTED)
-            yield part, measured.cases, chances, np.where(chances >= 0.5, SUPPORTED, doubted)
+            yield part, measured.cases, chances, np.where(is_flagged, doubted, SUPPORTED)
 
 
 @dataclass(frozen=True, kw_only=True)
 class DeepFaithfulness(Faithfulness):
+    least_supported = 0.5
+
+    value: Literal["least", "mean"] = "least"
     model: str | None = None
     """A folder that holds a copy of the inference model."""
 
