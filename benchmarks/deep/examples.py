@@ -16,6 +16,7 @@ from paraeval.metrics.deep.metric import fast_metric
 from paraeval.metrics.deep.reading import DESIGNS, Seen
 from paraeval.models.encoder import Encoder
 from paraeval.resources import LOCAL
+from paraeval.text.batch import Batch
 
 MADE_UP = "made-up"
 
@@ -74,7 +75,10 @@ def _lexical(rows: list[Row], pairs: list[tuple[str, str]]) -> list[Lexical]:
     found = {}
     for language in sorted({row.language for row in rows}):
         own = distinct_pairs([row for row in rows if row.language == language])
-        found.update(zip(own, match_words(fast_metric(LOCAL, language), own), strict=True))
+        left, right = (Batch(list(texts), normalize=False) for texts in zip(*own, strict=True))
+        places = [(at, at) for at in range(len(own))]
+        matched = match_words(fast_metric(LOCAL, language), left, right, places)
+        found.update(zip(own, matched, strict=True))
     return [found[pair] for pair in pairs]
 
 

@@ -32,7 +32,7 @@ FOLDS = {
 
 def write_head(design: str, weights: dict[str, Floats]) -> None:
     fields = {
-        "model": DESIGNS[design].model,
+        "model": DESIGNS[design].pretrained.name,
         "encoder": encoder_of(design).checksum,
         "fitted_to": [SETS[design][name].file for name in SETS[design] if name not in NEVER_FITTED],
         "weights": {name: array.round(6).tolist() for name, array in weights.items()},

@@ -27,7 +27,7 @@ class Stored(NamedTuple):
 def stored(
     folder: Path, encoder: Callable[[], Encoder], design: Design, pairs: Sequence[tuple[str, str]]
 ) -> Stored:
-    home = folder / hashlib.sha256(json.dumps([design[:4], pairs]).encode()).hexdigest()[:16]
+    home = folder / hashlib.sha256(json.dumps([design, pairs]).encode()).hexdigest()[:16]
     files = [home / f"{name}.npy" for name in Stored._fields]
     if not files[-1].exists():
         home.mkdir(parents=True, exist_ok=True)

@@ -16,9 +16,10 @@ from benchmarks.judged import SUMMARIES
 from paraeval.arrays import Floats
 from paraeval.metrics.pyramid import DeepSummary
 from paraeval.metrics.pyramid.features import Sentence, read_sentences
-from paraeval.metrics.pyramid.reading import MODEL, Answer, Question, ask
+from paraeval.metrics.pyramid.reading import Answer, Question, ask
 from paraeval.metrics.pyramid.words import Side, match_words
 from paraeval.models.encoder import Encoder
+from paraeval.models.pinned import INFERENCE
 from paraeval.text.batch import Batch
 
 METRIC = DeepSummary(name="paraeval-summ-deep")
@@ -40,7 +41,7 @@ class Item(NamedTuple):
 
 @functools.cache
 def encoder() -> Encoder:
-    return Encoder(MODEL, bfloat16=True)
+    return Encoder(INFERENCE, bfloat16=True)
 
 
 def read_items(store: Path, name: str, count: int | None, references: int | None) -> list[Item]:

@@ -14,7 +14,7 @@ from paraeval.arrays import Floats
 from paraeval.cache import cache_folder
 from paraeval.metrics.overlap import F
 from paraeval.metrics.pyramid.head import HEAD_FILE, Head
-from paraeval.metrics.pyramid.reading import MODEL
+from paraeval.models.pinned import INFERENCE
 
 SAMPLES = {"realsumm": 80, "pyrxsum": 100, "summeval": 20}
 """How many of each set's 100 articles are read."""
@@ -91,7 +91,7 @@ def main() -> None:
         print(f"| {name} | {len(items)} | {before.mean():.3f} | {after.mean():.3f} | {gain} |")
     if arguments.write:
         head = fit([sets[name] for name in LABELLED])
-        fields = {"model": MODEL.name, "encoder": encoder().checksum, "fitted_to": LABELLED}
+        fields = {"model": INFERENCE.name, "encoder": encoder().checksum, "fitted_to": LABELLED}
         numbers = {"bias": round(head.bias, 6), "weights": head.weights.round(6).tolist()}
         HEAD_FILE.write_text(json.dumps(fields | numbers, indent=1, allow_nan=False) + "\n")
 

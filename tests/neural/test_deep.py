@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import paraeval
 from paraeval.engine import Engine
 from paraeval.metrics.deep.reading import DESIGNS
+from paraeval.metrics.graded import metrics as graded
 from paraeval.resources import Resources
 from paraeval_client.errors import InputError
 from paraeval_client.integrations.trl import Reward
@@ -94,6 +95,19 @@ def test_several_references_give_the_best_the_mean_or_the_first():
     assert combined == pytest.approx([max(each), sum(each) / 2, each[0]], abs=1e-4)
 
 
+def test_a_matrix_analyses_each_text_once(monkeypatch):
+    analysed, prepare = [], graded.prepare
+
+    def noting(batch, *settings):
+        analysed.extend(batch.texts)
+        return prepare(batch, *settings)
+
+    monkeypatch.setattr(graded, "prepare", noting)
+    rows, columns = ["The plant shut.", "It rained.", "Nobody came."], ["It closed.", "Rain fell."]
+    paraeval.pairwise(hypotheses=rows, references=columns, metric=f"{METRIC}:language=en")
+    assert sorted(analysed) == sorted(rows + columns)
+
+
 def test_an_explanation_finds_the_error_the_omission_and_the_paraphrase():
     reference = "The company closed its factory in Leeds last year after a long strike by drivers."
     hypothesis = unicodedata.normalize("NFD", "The firm closed its café in Leeds last year.")
@@ -160,7 +174,7 @@ def test_a_folder_gives_the_same_result_and_other_weights_are_refused(tmp_path):
 
     for name in ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"):
         (tmp_path / name).symlink_to(
-            hf_hub_download(INFERENCE, name, revision=DESIGNS["english"].revision)
+            hf_hub_download(INFERENCE, name, revision=DESIGNS["english"].pretrained.revision)
         )
     request = {"hypotheses": [REWORDED], "references": [ENGLISH]}
     named = Engine(Resources({"encoder": {INFERENCE: tmp_path}}))

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-import numpy as np
-
 from paraeval.languages.codes import Tag, base_language
 from paraeval.metrics.contract import Metric, Prepared
 from paraeval.tables.catalog import NoTableError, find_table
@@ -14,6 +12,7 @@ from paraeval.tables.format import Table
 from paraeval.text.batch import Batch
 from paraeval.text.sentence_marks import marks_as_newlines
 from paraeval.text.sentences import Split
+from paraeval.text.spans import character_spans
 from paraeval.text.words import Words
 from paraeval_client.results.scores import Span
 
@@ -66,11 +65,7 @@ class TableMetric(Metric[Prepared]):
 
 def span_finder(batch: Batch, text: int, words: Words) -> Callable[[int, int], Span]:
     """Return a function from a range of one text's words to its characters."""
-    first, last = batch.packed.offsets[text : text + 2]
-    characters_before = np.append(0, (batch.packed.data[first:last] & 0xC0 != 0x80).cumsum())
-    own = slice(*words.offsets[text : text + 2])
-    starts = characters_before[words.starts[own] - first].tolist()
-    ends = characters_before[words.ends[own] - first].tolist()
+    starts, ends = character_spans(batch, text, words).T.tolist()
 
     def span(first_word: int, end_word: int) -> Span:
         start, end = min(starts[first_word:end_word]), max(ends[first_word:end_word])

@@ -1,5 +1,6 @@
 """What word matching says about a pair: `paraeval-mt++` word by word, and chrF."""
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from paraeval.metrics.graded.columns import Observations
 from paraeval.metrics.graded.evidence import weigh_all
 from paraeval.metrics.graded.observations import observe
 from paraeval.text.batch import Batch
+from paraeval.text.spans import character_spans
 
 _COPIED = [
     column.RARITY,
@@ -63,31 +65,54 @@ class Lexical(NamedTuple):
     """A cost for the wrong language or length. Judged sets have too few such outputs to fit it."""
 
 
-def match_words(fast: GradedMT, pairs: Sequence[tuple[str, str]]) -> Iterator[Lexical]:
+class _Text(NamedTuple):
+    """What is needed of one text, whichever texts it is paired with."""
+
+    whole: str
+    spans: Ints  # [terms, 2], in characters
+    log_length: float
+
+
+def match_words(
+    fast: GradedMT, hypotheses: Batch, references: Batch, pairs: Sequence[tuple[int, int]]
+) -> Iterator[Lexical]:
+    """Yield the findings for each pair of places."""
     if not pairs:
         return
-    batches = [Batch(list(texts), normalize=False) for texts in zip(*pairs, strict=True)]
-    left, right = map(fast.prepare, batches)
+    left, right = fast.prepare(hypotheses), fast.prepare(references)
+    rows, columns = np.array(pairs, np.int64).T.copy()
+    own, theirs = _texts(hypotheses, left, rows), _texts(references, right, columns)
     index, bigrams, fit = fast.index, bigrams_of(fast.paraphrases), fast.parameters
-    each_pair = zip(pairs, _chrf(*batches), *map(_term_spans, batches, (left, right)), strict=True)
-    for place, (pair, chrf, *spans) in enumerate(each_pair):
-        seen = observe(index, bigrams, left, place, right, place)[2:]
+    language_of = functools.cache(plain_language)
+    for (one, other), chrf in zip(pairs, _chrf(hypotheses, references, rows, columns), strict=True):
+        hypothesis, reference = own[one], theirs[other]
+        seen = observe(index, bigrams, left, one, right, other)[2:]
         weighed = [weigh_all(side, seen[0], len(seen[1]), fit) for side in seen]
         # A text of punctuation alone has no precision or recall, so chrF stands in.
         shares = [np.average(w[:, 1], weights=w[:, 0]) if len(w) else chrf for w in weighed]
-        hypothesis, reference = map(_terms, spans, seen, weighed)
-        stretch = _log_length(pair[0]) - _log_length(pair[1])
+        sides = list(map(_terms, (hypothesis.spans, reference.spans), seen, weighed))
+        stretch, overlap = hypothesis.log_length - reference.log_length, sum(shares) / 2
         forfeit = 2 * max(abs(stretch) - _FREE_STRETCH, 0)
-        forfeit += _foreignness(sum(shares) / 2, fast.text_language, *pair)
-        yield Lexical(hypothesis, reference, _costs(np.array([*shares, chrf]), stretch), forfeit)
+        if overlap < _AMPLE_OVERLAP:
+            found = language_of(hypothesis.whole)
+            if found not in (None, fast.text_language) and found != language_of(reference.whole):
+                forfeit += 2 * math.log(_AMPLE_OVERLAP / max(overlap, _FLOOR))
+        yield Lexical(sides[0], sides[1], _costs(np.array([*shares, chrf]), stretch), forfeit)
 
 
-def _chrf(hypotheses: Batch, references: Batch) -> Floats:
-    """Of each hypothesis against the reference at its place, from 0 to 1."""
-    chrf, places = Chrf(name="chrf"), np.arange(len(hypotheses))
-    pairing = Pairing(places, places, np.arange(len(places) + 1))
-    rows = chrf.compare(chrf.prepare(hypotheses), chrf.prepare(references), pairing)
-    return chrf.segment_scores(rows) / 100
+def _texts(batch: Batch, prepared: Prepared, places: Ints) -> dict[int, _Text]:
+    words, texts = prepared.terms.words(), batch.texts
+    return {
+        place: _Text(texts[place], character_spans(batch, place, words), _log_length(texts[place]))
+        for place in set(places.tolist())
+    }
+
+
+def _chrf(hypotheses: Batch, references: Batch, rows: Ints, columns: Ints) -> Floats:
+    """Of each pair of places, from 0 to 1."""
+    chrf, pairing = Chrf(name="chrf"), Pairing(rows, columns, np.arange(len(rows) + 1))
+    statistics = chrf.compare(chrf.prepare(hypotheses), chrf.prepare(references), pairing)
+    return chrf.segment_scores(statistics) / 100
 
 
 def _terms(spans: Ints, seen: Observations, weighed: Floats) -> Terms:
@@ -108,19 +133,3 @@ def _costs(scores: Floats, stretch: float) -> Floats:
 def _log_length(text: str) -> float:
     """Of letters and digits only, so that spaces and invisible characters cannot pad a text."""
     return math.log(sum(map(str.isalnum, text)) + 10)
-
-
-def _foreignness(overlap: float, language: str, hypothesis: str, reference: str) -> float:
-    if overlap >= _AMPLE_OVERLAP or (found := plain_language(hypothesis)) in (None, language):
-        return 0.0
-    if found == plain_language(reference):
-        return 0.0
-    return 2 * math.log(_AMPLE_OVERLAP / max(overlap, _FLOOR))
-
-
-def _term_spans(batch: Batch, prepared: Prepared) -> Iterator[Ints]:
-    words, packed = prepared.terms.words(), batch.packed
-    characters_before = np.append(0, (packed.data & 0xC0 != 0x80).cumsum())
-    spans = characters_before[np.column_stack([words.starts, words.ends])]
-    for text, first in enumerate(characters_before[packed.offsets[:-1]]):
-        yield spans[words.offsets[text] : words.offsets[text + 1]] - first

@@ -82,7 +82,8 @@ class DeepMT(Metric[Batch]):
         return True
 
     def load_models(self) -> None:
-        self._values([("A plant was shut.", "The factory closed.")])  # It compiles kernels too.
+        # Scoring a pair compiles the kernels too.
+        self._values(Batch(["A plant was shut."]), Batch(["The factory closed."]), [(0, 0)])
         if not self.language and not self.model:
             DeepMT(name=self.name, resources=self.resources, language="de").load_models()
 
@@ -96,9 +97,9 @@ class DeepMT(Metric[Batch]):
         pairing = needed_pairs(pairing, self.refs)
         own, theirs, _ = each_reference(pairing)
         distinct, places = np.unique(np.column_stack([theirs, own]), axis=0, return_inverse=True)
-        pairs = [(hypotheses.texts[one], references.texts[other]) for other, one in distinct]
+        pairs = [(one, other) for other, one in distinct.tolist()]
         values = [
-            self._values(pairs[at : at + _PAIRS_AT_ONCE])
+            self._values(hypotheses, references, pairs[at : at + _PAIRS_AT_ONCE])
             for at in range(0, len(pairs), _PAIRS_AT_ONCE)
         ]
         return combine(np.concatenate(values)[places.ravel()], pairing.offsets, self.refs, "f")
@@ -126,21 +127,23 @@ class DeepMT(Metric[Batch]):
     def evidence(self, hypothesis: Batch, references: Batch) -> Evidence:
         found = []
         for index, reference in enumerate(references.texts[: 1 if self.refs == "first" else None]):
-            pair = hypothesis.texts[0], reference
-            if pieces := [judged for _, judged in self.judged([pair])]:
-                found.append(explain_pair(pair, pieces, index))
+            if pieces := [each for _, each in self._judged(hypothesis, references, [(0, index)])]:
+                found.append(explain_pair((hypothesis.texts[0], reference), pieces, index))
         return Evidence(
             [match for each in found for match in each.matches],
             [word for each in found for word in each.words],
             [error for each in found for error in each.errors],
         )
 
-    def judged(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, Judged]]:
+    def _judged(
+        self, hypotheses: Batch, references: Batch, pairs: Sequence[tuple[int, int]]
+    ) -> Iterator[tuple[int, Judged]]:
         """Yield each piece with its pair's place, in any order. A blank text leaves no pieces."""
         encoder, design = self.encoder, DESIGNS[self._design]
-        places = [at for at, pair in enumerate(pairs) if all(map(str.strip, pair))]
-        written = [pairs[place] for place in places]
-        lexical = list(match_words(self.fast, written))
+        texts = [(hypotheses.texts[one], references.texts[other]) for one, other in pairs]
+        places = [at for at, pair in enumerate(texts) if all(map(str.strip, pair))]
+        written = [texts[place] for place in places]
+        lexical = list(match_words(self.fast, hypotheses, references, [pairs[at] for at in places]))
         for at, seen in read_pairs(encoder, design, written):
             hypothesis, reference = written[at]
             yield (
@@ -162,10 +165,12 @@ class DeepMT(Metric[Batch]):
             verdict = verdict._replace(scores=np.ones(1), faults=faultless, odds=faultless - np.inf)
         return Judged(seen._replace(vectors=np.empty(0)), lexical, verdict)
 
-    def _values(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+    def _values(
+        self, hypotheses: Batch, references: Batch, pairs: Sequence[tuple[int, int]]
+    ) -> Floats:
         """Return [pairs, 3]: each side's weighted credit, and the pieces' mean score by length."""
         earned, possible = np.zeros((2, len(pairs), 3))
-        for place, (seen, _, verdict) in self.judged(pairs):
+        for place, (seen, _, verdict) in self._judged(hypotheses, references, pairs):
             for side, tokens in enumerate(seen.sides):
                 earned[place, side] += verdict.weights[tokens] @ (1 - verdict.faults[tokens])
                 possible[place, side] += verdict.weights[tokens].sum()

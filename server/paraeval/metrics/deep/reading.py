@@ -11,40 +11,27 @@ from paraeval.metrics.deep.pieces import aligned_pieces
 from paraeval.models.alone import read_apart
 from paraeval.models.encoder import Encoder
 from paraeval.models.loading import Pretrained
+from paraeval.models.pinned import INFERENCE, MULTILINGUAL
 from paraeval.models.tokenizer import Tokens
 
 
 class Design(NamedTuple):
     """An encoder, and how it is read."""
 
-    model: str
+    pretrained: Pretrained
     layers: tuple[int, ...]
     vector_layers: tuple[int, ...]
     """The layers whose states the head reads, besides comparing them."""
-    together: bool
-    """Whether an inference model reads both texts in one pass, the reference first."""
-    revision: str
 
     @property
-    def pretrained(self) -> Pretrained:
-        return Pretrained(self.model, classifier=self.together, revision=self.revision)
+    def together(self) -> bool:
+        """Whether an inference model reads both texts in one pass, the reference first."""
+        return self.pretrained.classifier
 
 
 DESIGNS = {
-    "english": Design(
-        "cross-encoder/nli-deberta-v3-xsmall",
-        (0, 3, 6, 8, 10),
-        (8, 10),
-        True,
-        "a150876415327c80daeff35ca6f68f5ed8cf5c24",
-    ),
-    "multilingual": Design(
-        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-        (0, 3, 6, 9, 12),
-        (),
-        False,
-        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-    ),
+    "english": Design(INFERENCE, (0, 3, 6, 8, 10), (8, 10)),
+    "multilingual": Design(MULTILINGUAL, (0, 3, 6, 9, 12), ()),
 }
 
 

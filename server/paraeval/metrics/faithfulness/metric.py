@@ -10,7 +10,6 @@ import numpy as np
 from paraeval.arrays import Bools, Floats, Ints
 from paraeval.caller import check_caller
 from paraeval.metrics.contract import ONE, Evidence, Pairing
-from paraeval.metrics.deep.reading import DESIGNS
 from paraeval.metrics.entailment.alignment import Aligner
 from paraeval.metrics.faithfulness.cases import Cases, Spans, Statement, build_cases, statements
 from paraeval.metrics.faithfulness.features import (
@@ -23,13 +22,15 @@ from paraeval.metrics.faithfulness.features import (
     lexical_features,
 )
 from paraeval.metrics.faithfulness.inference import LABELS, infer, recased
-from paraeval.metrics.faithfulness.passages import Source, index_sources, term_spans
+from paraeval.metrics.faithfulness.passages import Source, index_sources
 from paraeval.metrics.faithfulness.weights import fitted_weights
 from paraeval.metrics.with_sources import SourceMetric
 from paraeval.models.encoder import Encoder, open_fitted
 from paraeval.models.loading import check_extra
+from paraeval.models.pinned import INFERENCE
 from paraeval.text.batch import Batch
 from paraeval.text.claims import claim_spans
+from paraeval.text.spans import character_spans
 from paraeval.text.words import find_words
 from paraeval_client.errors import InputError
 from paraeval_client.results.scores import Claim, Span
@@ -195,8 +196,8 @@ class DeepFaithfulness(Faithfulness):
 
     @cached_property
     def encoder(self) -> Encoder:
-        usual, fitted_to = DESIGNS["english"].pretrained, f"{self.name} was fitted to"
-        return open_fitted(self.resources, usual, self.model, _FITTED_MODEL, fitted_to)
+        fitted_to = f"{self.name} was fitted to"
+        return open_fitted(self.resources, INFERENCE, self.model, _FITTED_MODEL, fitted_to)
 
     @property
     def runs_model(self) -> bool:
@@ -243,11 +244,12 @@ def _spans(text: str, bounds: Spans) -> list[Span]:
 def _faults(cases: Cases) -> Iterator[Spans]:
     """Yield each claim's runs of faulty terms, in characters of the claim."""
     terms = cases.read_claims.aligned.terms
-    spans, faulty = term_spans(cases.claims, terms), faulty_terms(cases)
+    words, faulty = terms.words(), faulty_terms(cases)
     for claim, text in enumerate(cases.claims.texts):
         own = slice(*terms.offsets[claim : claim + 2])
+        spans = character_spans(cases.claims, claim, words)
         runs: Spans = []
-        for first, last in sorted(spans[own][faulty[own]].tolist()):
+        for first, last in sorted(spans[faulty[own]].tolist()):
             if runs and not text[runs[-1][1] : first].strip(" -"):
                 first, last = runs[-1][0], max(last, runs.pop()[1])
             runs.append((first, last))

@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.alignment.knowledge import knowledge_of
-from paraeval.analysis.facts import BEGINS_SENTENCE, END, FLAGS, START, STEM
-from paraeval.analysis.scanning import Terms
+from paraeval.analysis.facts import BEGINS_SENTENCE, FLAGS, STEM
 from paraeval.analysis.terms import read_terms
 from paraeval.arrays import Bools, Floats, Ints
 from paraeval.metrics.entailment.support import information
 from paraeval.tables.format import Table
 from paraeval.text.batch import Batch
 from paraeval.text.claims import unwrapped
+from paraeval.text.spans import character_spans
 
 _LONGEST_PASSAGE, _ENOUGH_EVIDENCE = 60, 70
 """In terms."""
@@ -69,10 +69,10 @@ def index_sources(batch: Batch, table: Table | None) -> list[Source]:
     # A text with line breaks is split at those alone, so they become stops of the same length.
     stopped = Batch([text.replace("\n", "。") for text in texts], normalize=False)
     terms = read_terms(stopped, knowledge_of(table, "en").lexicon, "auto")
-    spans, bounds = term_spans(stopped, terms), pairwise(terms.offsets.tolist())
+    words, bounds = terms.words(), pairwise(terms.offsets.tolist())
     return [
-        _index(text, terms.facts[start:end], spans[start:end])
-        for text, (start, end) in zip(texts, bounds, strict=True)
+        _index(texts[at], terms.facts[start:end], character_spans(stopped, at, words))
+        for at, (start, end) in enumerate(bounds)
     ]
 
 
@@ -81,15 +81,6 @@ def _with_whole_numbers(text: str) -> str:
     if _WHOLE_NUMBER.search(text) or not _SPACED_MARK.search(text):
         return text
     return _SPLIT_NUMBER.sub(lambda found: found[0].replace(" ", "").ljust(len(found[0])), text)
-
-
-def term_spans(batch: Batch, terms: Terms) -> Ints:
-    """Return [terms, 2]: each one's start and end, in characters of its own text."""
-    continuations = np.flatnonzero(batch.packed.data & 0xC0 == 0x80)
-    origins = batch.packed.offsets[:-1] - continuations.searchsorted(batch.packed.offsets[:-1])
-    spans: Ints = terms.facts[:, [START, END]]
-    spans -= continuations.searchsorted(spans) + origins.repeat(np.diff(terms.offsets))[:, None]
-    return spans
 
 
 def _index(text: str, facts: Ints, places: Ints) -> Source:

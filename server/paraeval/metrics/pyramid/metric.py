@@ -14,10 +14,11 @@ from paraeval.metrics.overlap import SEGMENTS, WIDTH, Overlap, Refs, Value, comb
 from paraeval.metrics.pyramid.evidence import judged_claims, word_credits
 from paraeval.metrics.pyramid.features import read_sentences
 from paraeval.metrics.pyramid.head import fitted_head
-from paraeval.metrics.pyramid.reading import MODEL, ask
+from paraeval.metrics.pyramid.reading import ask
 from paraeval.metrics.pyramid.words import Side, claims_only, match_words
 from paraeval.models.encoder import Encoder, open_fitted
 from paraeval.models.loading import check_extra
+from paraeval.models.pinned import INFERENCE
 from paraeval.stats.f_measure import f_measure
 from paraeval.text.batch import Batch
 from paraeval_client.errors import InputError
@@ -50,7 +51,7 @@ class DeepSummary(Overlap[Batch]):
     @cached_property
     def encoder(self) -> Encoder:
         fitted_to = f"{self.name} was fitted to"
-        return open_fitted(self.resources, MODEL, self.model, fitted_head().encoder, fitted_to)
+        return open_fitted(self.resources, INFERENCE, self.model, fitted_head().encoder, fitted_to)
 
     @property
     def runs_model(self) -> bool:

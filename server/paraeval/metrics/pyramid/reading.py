@@ -8,13 +8,7 @@ import numpy as np
 from paraeval.arrays import Floats, Ints
 from paraeval.metrics.pyramid.words import Side, Text
 from paraeval.models.encoder import Encoder
-from paraeval.models.loading import Pretrained
 
-MODEL = Pretrained(
-    "cross-encoder/nli-deberta-v3-xsmall",
-    classifier=True,
-    revision="a150876415327c80daeff35ca6f68f5ed8cf5c24",
-)
 ENTAILMENT = 1
 """Its place among the model's labels."""
 LAYERS = (0, 3, 6, 9, 12)

@@ -16,9 +16,9 @@ from paraeval.metrics.graded.bigrams import bigrams_of
 from paraeval.metrics.graded.evidence import weigh_all
 from paraeval.metrics.graded.faults import REPEATED
 from paraeval.metrics.graded.observations import observe
-from paraeval.metrics.table_metric import span_finder
 from paraeval.text.batch import Batch
 from paraeval.text.claims import LONGEST_CLAIM, claim_spans
+from paraeval.text.spans import character_spans
 
 _BLANKED = str.maketrans(dict.fromkeys("\r\n*`", " "))
 _COPIED = [
@@ -108,9 +108,7 @@ def _texts(batch: Batch, prepared: Prepared, places: set[int]) -> Iterator[tuple
     terms, words = prepared.terms, prepared.terms.words()
     for place in places:
         flags, stems = terms.facts[slice(*terms.offsets[place : place + 2]), [FLAGS, STEM]].T
-        find = span_finder(batch, place, words)
-        found = [find(word, word + 1) for word in range(len(flags))]
-        spans = np.array([(span.start, span.end) for span in found], np.int64).reshape(-1, 2)
+        spans = character_spans(batch, place, words)
         yield place, Text(batch.texts[place], spans, stems, _sentence_offsets(flags))
 
 
