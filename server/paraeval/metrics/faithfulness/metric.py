@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -42,6 +42,8 @@ _WHOLE, _MEAN, _SEGMENTS = range(3, 6)
 claims' chances, or with `value=facts` the product of their credits."""
 _CLAIMS_AT_ONCE = 1_000
 _MOST_ABSENT = 0.3
+_HARDLY_SUPPORTED = 0.15
+"""Below this chance a claim is flagged, whether or not a word can be blamed."""
 _FITTED_MODEL = "e3d3b6be70810af6"
 
 
@@ -62,9 +64,6 @@ class Measured(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Faithfulness(SourceMetric[Batch, list[Source]]):
-    least_supported: ClassVar[float] = 0.15
-    """Below this chance a claim is flagged, whether or not a word can be blamed."""
-
     value: Literal["least", "mean", "facts"] = "least"
     """Of the claims' chances of being supported. `facts` counts definite faults instead."""
     table: str | None = None
@@ -161,7 +160,7 @@ class Faithfulness(SourceMetric[Batch, list[Source]]):
     def flags(self, measured: Measured, chances: Floats) -> Bools:
         """Sound rewordings often get less than even odds, so a doubt needs a definite fault too."""
         adds_something = absence_credits(measured.features) < 1
-        flagged: Bools = chances < np.where(adds_something, 0.5, self.least_supported)
+        flagged: Bools = chances < np.where(adds_something, 0.5, _HARDLY_SUPPORTED)
         return flagged
 
     def _judge(self, stated: list[Statement]) -> Iterator[tuple[slice, Cases, Floats, Ints]]:
@@ -184,8 +183,6 @@ class Faithfulness(SourceMetric[Batch, list[Source]]):
 
 @dataclass(frozen=True, kw_only=True)
 class DeepFaithfulness(Faithfulness):
-    least_supported = 0.5
-
     value: Literal["least", "mean"] = "least"
     model: str | None = None
     """A folder that holds a copy of the inference model."""
@@ -228,6 +225,9 @@ class DeepFaithfulness(Faithfulness):
             features=np.hstack([measured.features, inferred_features(labels, measured.features)]),
             is_denied=is_denied & (measured.is_denied | is_related),
         )
+
+    def flags(self, measured: Measured, chances: Floats) -> Bools:
+        return chances < 0.5
 
     def infer(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         return infer(self.encoder, pairs)
