@@ -55,8 +55,8 @@ def test_language_pairs_keep_their_tokenizers_and_are_never_pooled(compare):
 def test_the_page_has_a_section_for_each_group(compare, tmp_path):
     compare(ROWS, "--lp", "en-de", "--group-by", "domain", "--html", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
-    for title in ("bleu", "domain travel: bleu", "domain news: bleu"):
-        assert f"<h2>{title}</h2>" in page
+    for title in ("domain travel: bleu", "domain news: bleu"):
+        assert f"<summary>{title}</summary>" in page
 
 
 def test_an_item_belongs_to_one_group(compare):

@@ -140,7 +140,7 @@ def test_a_server_run_prints_the_same_and_loads_no_kernels(cli, server_address, 
     command = [sys.executable, "-X", "importtime", "-m", "paraeval", *words]
     run = subprocess.run([*command, "--server", server_address], capture_output=True, text=True)
     assert run.stdout == cli(*words).out
-    assert not re.search(r"\| +(numba|scipy|matplotlib)$", run.stderr, re.MULTILINE)
+    assert not re.search(r"\| +(numba|scipy|jinja2)$", run.stderr, re.MULTILINE)
 
 
 def test_unjudged_rows_are_counted_and_need_no_outside_score(correlate, tmp_path):

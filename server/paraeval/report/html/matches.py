@@ -1,25 +1,46 @@
-"""Texts with their matches marked."""
+"""An explanation's matches, in the compact form that `scripts/marks.js` reads."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
-from paraeval.report.marking import Piece, pieces, reference_label
 from paraeval_client.results.scores import Explanation
 
+TIERS = {
+    "literal": ("same words", "The same words."),
+    "variant": ("variant", "Another form of the word."),
+    "similar": ("similar", "A similar spelling."),
+    "word": ("word paraphrase", "A paraphrase with a single word on at least one side."),
+    "phrase": ("phrase paraphrase", "A paraphrase with several words on both sides."),
+    "contextual": ("alike in context", "Another word that a model reads alike in its context."),
+}
+"""Each tier's title and meaning."""
+_TIER_NUMBERS = {tier: number for number, tier in enumerate(TIERS)}
 
-class Marked(NamedTuple):
-    """A hypothesis above one of its references."""
 
-    label: str
-    hypothesis: list[Piece]
-    reference_label: str
-    reference: list[Piece]
+def packed_matches(explanation: Explanation, index: int) -> list[int]:
+    """Six numbers for each match with one reference.
+
+    They are its start and length in the hypothesis, the same in the reference, its tier's place
+    in `TIERS`, and its credit in hundredths.
+    """
+    places = _places(explanation.hypothesis), _places(explanation.references[index])
+    packed = []
+    for match in explanation.matches:
+        if match.reference_index == index and match.hypothesis.text and match.reference.text:
+            for own, span in zip(places, (match.hypothesis, match.reference), strict=True):
+                packed += [own[span.start], own[span.end] - own[span.start]]
+            packed += [_TIER_NUMBERS[match.tier], round(100 * match.credit)]
+    return packed
 
 
-def mark(explanation: Explanation, index: int, label: str = "hypothesis") -> Marked:
-    matches = [match for match in explanation.matches if match.reference_index == index]
-    return Marked(
-        label,
-        pieces(explanation.hypothesis, matches, "hypothesis"),
-        reference_label(explanation, index),
-        pieces(explanation.references[index], matches, "reference"),
-    )
+def tiers_in(packed: Iterable[Sequence[int]]) -> list[str]:
+    """The tiers that occur, which are all that a legend needs."""
+    numbers = {number for matches in packed for number in matches[4::6]}
+    return [tier for tier, number in _TIER_NUMBERS.items() if number in numbers]
+
+
+def _places(text: str) -> Sequence[int]:
+    """Where each character begins for JavaScript, which counts those such as emoji twice."""
+    if max(text, default="") <= "\uffff":
+        return range(len(text) + 1)
+    return list(accumulate((1 + (letter > "\uffff") for letter in text), initial=0))

@@ -104,11 +104,16 @@ def _compare(
         )
     comparison = _relabelled(comparison, labels)
     if arguments.html and groups is not None:
-        from paraeval.tasks.studies.comparison_page import write_comparison
-        from paraeval.tasks.studies.examples import Highlighter
+        from paraeval.tasks.studies.pages.matching import Matcher
+        from paraeval.tasks.studies.pages.standings import Retester
+        from paraeval.tasks.studies.pages.systems import write_systems
 
-        highlighter = Highlighter(scorer.explain, labels, arguments.language, sample)
-        write_comparison(arguments.html, comparison, groups, outputs, highlighter)
+        compare = partial(scorer.compare, **study_options.resampling(arguments))
+        retester, matcher = (
+            Retester(compare, outputs, labels),
+            Matcher(scorer.explain, labels, sample),
+        )
+        write_systems(arguments.html, comparison, groups, retester, matcher)
     return comparison
 
 

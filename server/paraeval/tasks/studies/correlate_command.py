@@ -131,11 +131,11 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.write_scores:
         write_score_files(arguments, judgments, study, labels, scorer)
     if arguments.html:
-        from paraeval.tasks.studies.examples import Highlighter
-        from paraeval.tasks.studies.study_page import write_study
+        from paraeval.tasks.studies.pages.matching import Matcher
+        from paraeval.tasks.studies.pages.study import write_study
 
-        highlighter = Highlighter(scorer.explain, labels, arguments.language, sample)
-        write_study(arguments.html, study, judgments, highlighter, arguments.statistics)
+        matcher = Matcher(scorer.explain, labels, sample)
+        write_study(arguments.html, study, judgments, matcher, arguments.statistics)
     tables = []
     for level in study_tables.shown_levels(study):
         tables.append(study_tables.level_table(study, level, arguments.statistics))

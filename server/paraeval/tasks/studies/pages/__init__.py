@@ -1,0 +1,1 @@
+"""The pages that `--html` writes for the studies, each with its template and its script."""

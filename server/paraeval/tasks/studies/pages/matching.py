@@ -1,0 +1,137 @@
+"""The matches that a study's page marks, and the paraphrases among them that earned the most."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import wordfreq
+
+from paraeval.formats.language_pairs import in_language, target_of
+from paraeval.languages import language_facts
+from paraeval.report.html.matches import packed_matches, tiers_in
+from paraeval_client.errors import InputError, signed_language
+from paraeval_client.results.scores import Explanation, Match
+from paraeval_client.spellings import split_spec
+
+_FAST = ("paraeval-mt++", "paraeval-summ++", "paraeval-mt", "paraeval-summ")
+_EXPLAINED_CHARACTERS = dict.fromkeys(_FAST, 2_000_000) | {"paraeval-mt-deep": 100_000}
+"""Explaining is much slower than scoring, so each metric does only some seconds of it."""
+_CHARACTERS_PER_CALL = 100
+"""Even the shortest texts cost as much as this many characters."""
+_PARAPHRASE_TIERS = ("word", "phrase")
+_LISTED_PARAPHRASES = 20
+_COMMON_WORDS = 100
+
+
+class Segment(NamedTuple):
+    hypothesis: str
+    references: tuple[str, ...]
+    lp: str = ""
+
+
+class Paraphrase(NamedTuple):
+    hypothesis: str
+    reference: str
+    times: int
+    credit: float
+
+
+class Matches(NamedTuple):
+    metric: str | None
+    packed: dict[Segment, tuple[int, list[int]]]
+    """The place of the reference from which the hypothesis earned the most, and its matches."""
+    paraphrases: list[Paraphrase]
+    outputs: int
+    """How many were explained."""
+
+    @property
+    def tiers(self) -> list[str]:
+        return tiers_in(matches for _, matches in self.packed.values())
+
+
+class Matcher(NamedTuple):
+    """Explains outputs by a study's first fast ParaEval metric, or else by its deep one."""
+
+    explain: Callable[..., Explanation]
+    labels: Mapping[str, str]
+    """Each full spec, and the spec as typed."""
+    language_sample: Sequence[str]
+
+    def matches(self, segments: Iterable[Segment]) -> Matches:
+        """If there are too many to explain, the first have their matches."""
+        budgets = {spec: _EXPLAINED_CHARACTERS.get(split_spec(spec)[0], 0) for spec in self.labels}
+        if not any(budgets.values()):
+            return Matches(None, {}, [], 0)
+        spec = max(budgets, key=budgets.__getitem__)
+        packed, credits, outputs, left = {}, _Credits(), 0, budgets[spec]
+        for segment, times in Counter(segments).items():
+            if left <= 0:
+                break
+            left -= _CHARACTERS_PER_CALL
+            left -= sum(len(segment.hypothesis) + len(text) for text in segment.references)
+            if explanation := self._explained(spec, segment):
+                index = _best_reference(explanation)
+                packed[segment] = index, packed_matches(explanation, index)
+                credits.add(explanation, index, times)
+                outputs += times
+        return Matches(self.labels[spec], packed, credits.most_credited(), outputs)
+
+    def _explained(self, spec: str, segment: Segment) -> Explanation | None:
+        """None for a segment with no reference, or one that is refused when it stands alone."""
+        try:
+            return self.explain(
+                hypothesis=segment.hypothesis,
+                references=list(segment.references),
+                metric=in_language(spec, target_of(segment.lp)),
+                language_sample=() if target_of(segment.lp) else self.language_sample,
+            )
+        except InputError:
+            return None
+
+
+class _Credits:
+    """What each paraphrase earned, unless one of its sides has only common words."""
+
+    def __init__(self) -> None:
+        self._credits: dict[tuple[str, str], list[float]] = defaultdict(list)
+        self._common: dict[str, frozenset[str]] = {}
+
+    def add(self, explanation: Explanation, index: int, times: int) -> None:
+        language = signed_language(explanation.signature)
+        for match in explanation.matches:
+            if match.reference_index == index and self._is_listed(match, language):
+                pair = match.hypothesis.text.lower(), match.reference.text.lower()
+                self._credits[pair] += [match.credit] * times
+
+    def most_credited(self) -> list[Paraphrase]:
+        found = [Paraphrase(*pair, len(each), sum(each)) for pair, each in self._credits.items()]
+        return sorted(found, key=lambda each: -each.credit)[:_LISTED_PARAPHRASES]
+
+    def _is_listed(self, match: Match, language: str) -> bool:
+        if match.tier not in _PARAPHRASE_TIERS:
+            return False
+        if language not in self._common:
+            self._common[language] = _common_words(language)
+        sides = (_words(span.text) for span in (match.hypothesis, match.reference))
+        return not any(map(self._common[language].issuperset, sides))
+
+
+def _best_reference(explanation: Explanation) -> int:
+    earned = [0.0 if text.strip() else -1.0 for text in explanation.references]
+    for match in explanation.matches:
+        earned[match.reference_index] += match.credit * len(match.hypothesis.text)
+    return earned.index(max(earned))
+
+
+def _common_words(language: str) -> frozenset[str]:
+    """The lists of function words lack such words as "very", so the most frequent are added."""
+    facts = language_facts(language or "en")
+    code = facts.frequency_list or facts.code
+    has_list = code in wordfreq.available_languages("small")
+    frequent = wordfreq.top_n_list(code, _COMMON_WORDS, "small") if has_list else []
+    listed = _words(" ".join([*facts.pronouns, *frequent]))
+    return facts.function_words.union(facts.negations, listed)
+
+
+def _words(text: str) -> list[str]:
+    return text.casefold().replace("’", " ").replace("'", " ").split()

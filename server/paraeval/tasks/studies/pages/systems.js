@@ -1,0 +1,60 @@
+// The page of `compare` and `analyse`: its controls, and its list of segments.
+
+function segmentCard({ at, value }, pattern) {
+  const [pair, metric, segment] = [chosenPair(), chosenMetric(), data.segments[at]];
+  const score = (system) => formatted(metric.segments[system][at], metric.segmentDecimals);
+  const heading = pair.length === 1 ? "" : difference(value, pair, metric);
+  if (!segment.outputs.length) {
+    const scores = pair.map((system) => make("span", systemName(system), " ", score(system)));
+    return card(segment.item, heading, value, make("p.scores", scores));
+  }
+  const outputs = pair.map((system) => segment.outputs[system]);
+  const own = pair.length === 1 ? [[]] : ownWords(outputs[0].text, outputs[1].text);
+  const shown = pair.map((system, side) => ({
+    ...outputs[side],
+    label: [make("span.score", score(system)), systemName(system)],
+    accents: own[side],
+  }));
+  return card(segment.item, heading, value, segmentTexts(segment, shown, pattern));
+}
+
+function difference(value, [a, b], metric) {
+  const margin = formatted(Math.abs(value), metric.segmentDecimals);
+  return value ? [systemName(value > 0 ? a : b), ` is better by ${margin}`] : "the same score";
+}
+
+function textsOf(at) {
+  const { source, references, outputs } = data.segments[at];
+  return [source, ...references, ...chosenPair().map((system) => outputs[system]?.text ?? "")];
+}
+
+function tally(entries) {
+  const [a, b] = chosenPair();
+  const count = (sign) => entries.filter(({ value }) => Math.sign(value) === sign).length.toLocaleString("en");
+  return b !== undefined && [
+    ". By ", make("bdi", state.metric), ", ", systemName(a), ` is better on ${count(1)}, `,
+    systemName(b), ` on ${count(-1)}, and neither on ${count(0)}.`,
+  ];
+}
+
+function drawSegments([a, b], { segments, sign }) {
+  browse({
+    noun: "segment",
+    values: segments[a].map((score, at) => sign * (score - (segments[b]?.[at] ?? 0))),
+    isKept: () => true,
+    filters: [],
+    textsOf,
+    cardOf: segmentCard,
+    tally,
+  });
+}
+
+for (const lead of all(".lead")) lead.onclick = () => choose({ metric: lead.dataset.metric });
+one("#swap")?.addEventListener("click", () => choose({ a: state.b, b: state.a }));
+
+follow(() => {
+  for (const lead of all(".lead")) lead.ariaPressed = lead.dataset.metric === state.metric;
+  for (const standing of all(".standing")) standing.hidden = standing.dataset.metric !== state.metric;
+  drawVerdicts(chosenPair());
+  drawSegments(chosenPair(), chosenMetric());
+});
