@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from paraeval_client.results.scores import Explanation
+from paraeval_client.results.scores import Explanation, Span
 
 TIERS = {
     "literal": ("same words", "The same words."),
@@ -31,6 +31,11 @@ def packed_matches(explanation: Explanation, index: int) -> list[int]:
                 packed += [own[span.start], own[span.end] - own[span.start]]
             packed += [_TIER_NUMBERS[match.tier], round(100 * match.credit)]
     return packed
+
+
+def packed_spans(text: str, spans: Iterable[Span]) -> list[dict[str, int]]:
+    places = _places(text)
+    return [{"start": places[span.start], "end": places[span.end]} for span in spans]
 
 
 def tiers_in(packed: Iterable[Sequence[int]]) -> list[str]:

@@ -41,18 +41,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     study_options.add_data(parser, column_per_system=True)
     study_options.add_resampling(parser, resamples=1000)
     options.add_format(parser, ["csv"])
+    study_options.add_page(parser)
     options.add_server(parser)
     parser.set_defaults(reads_all_texts=True)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    study_options.check_page(arguments)
     glossary = arguments.glossary and read_glossary(arguments.glossary, arguments.encoding)
     outputs = _read(arguments)
     found = found_language([outputs.lp], sample_of_rows(outputs.references, outputs.sources))
     labels = study_options.metric_labels(arguments, outputs.scores, found)
     noun = "item" if arguments.data else "line"
+    scorer, all_pairs = options.scorer(arguments), arguments.all_pairs
+    if arguments.html:
+        from paraeval.tasks.studies.pages import reports
+
+        all_pairs = all_pairs or reports.has_every_gap(outputs, arguments.resamples)
     with placing_errors(lambda segment, _: f"{noun} {outputs.items[segment]}"):
-        analysis = options.scorer(arguments).analyse(
+        analysis = scorer.analyse(
             systems=outputs.hypotheses,
             references=outputs.references or None,
             sources=outputs.sources if any(outputs.sources) else None,
@@ -63,12 +70,17 @@ def run(arguments: argparse.Namespace) -> None:
             glossary=glossary,
             groups={arguments.group_by: outputs.groups} if arguments.group_by else None,
             baseline=arguments.baseline,
-            all_pairs=arguments.all_pairs,
+            all_pairs=all_pairs,
             resamples=arguments.resamples,
             seed=arguments.seed,
             confidence=arguments.confidence,
         )
-    _print(arguments, _relabelled(analysis, labels), outputs)
+    analysis = _relabelled(analysis, labels)
+    if arguments.html:
+        reports.write_analysis(arguments, scorer, outputs, labels, analysis)
+    baseline = analysis.systems[0].name
+    asked = [gap for gap in analysis.gaps if arguments.all_pairs or gap.baseline == baseline]
+    _print(arguments, replace(analysis, gaps=asked), outputs)
 
 
 def _read(arguments: argparse.Namespace) -> Outputs:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from paraeval.report.tabular import Table
 from paraeval.tasks.studies import cells
-from paraeval_client.results.analysis import AnalysedSystem, Analysis, Gap, GapPart
+from paraeval_client.results.analysis import AnalysedSystem, Analysis, Gap, GapPart, Terminology
 from paraeval_client.results.statistics import Interval
 
 _PERCENT = 100
@@ -34,12 +34,12 @@ def score_table(analysis: Analysis) -> Table:
         scores = [system.metrics[metric].score for system in systems]
         rows.append([metric, *(f"{score:.{cells.decimals_for(scores)}f}" for score in scores)])
     if terms := [system.terminology for system in systems if system.terminology]:
-        accuracies = (
-            f"{own.accuracy:.1%} of {own.expected:,}" if own.accuracy is not None else "no terms"
-            for own in terms
-        )
-        rows.append(["terminology accuracy", *accuracies])
+        rows.append(["terminology accuracy", *map(accuracy_cell, terms)])
     return Table("Scores", ["metric", *(system.name for system in systems)], rows)
+
+
+def accuracy_cell(terms: Terminology) -> str:
+    return "no terms" if terms.accuracy is None else f"{terms.accuracy:.1%} of {terms.expected:,}"
 
 
 def finding_table(system: AnalysedSystem, most: int) -> Table:

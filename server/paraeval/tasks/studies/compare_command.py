@@ -104,16 +104,9 @@ def _compare(
         )
     comparison = _relabelled(comparison, labels)
     if arguments.html and groups is not None:
-        from paraeval.tasks.studies.pages.matching import Matcher
-        from paraeval.tasks.studies.pages.standings import Retester
-        from paraeval.tasks.studies.pages.systems import write_systems
+        from paraeval.tasks.studies.pages.reports import write_comparison
 
-        compare = partial(scorer.compare, **study_options.resampling(arguments))
-        retester, matcher = (
-            Retester(compare, outputs, labels),
-            Matcher(scorer.explain, labels, sample),
-        )
-        write_systems(arguments.html, comparison, groups, retester, matcher)
+        write_comparison(arguments, scorer, outputs, labels, comparison, groups)
     return comparison
 
 

@@ -87,8 +87,12 @@ def add_output(parser: argparse.ArgumentParser, resamples: int) -> None:
     add_resampling(parser, resamples)
     options.add_format(parser, ["csv", "latex"])
     parser.add_argument("--matrix", action="store_true", help="also print every pair's p-value")
-    parser.add_argument("--html", type=Path, metavar="FILE", help="also write a report page")
+    add_page(parser)
     options.add_server(parser)
+
+
+def add_page(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--html", type=Path, metavar="FILE", help="also write a report page")
 
 
 def check_page(arguments: argparse.Namespace) -> None:
@@ -98,9 +102,9 @@ def check_page(arguments: argparse.Namespace) -> None:
 
 
 def needed_texts(arguments: argparse.Namespace) -> set[str]:
-    """What the metrics read, and for a command that reads all texts, any sources there are."""
+    """What the metrics read, and any sources there are for a page or an analysis."""
     needs = text_options.needed_texts(arguments)
-    return needs | {ANY_SOURCES} if arguments.reads_all_texts else needs
+    return needs | {ANY_SOURCES} if arguments.reads_all_texts or arguments.html else needs
 
 
 def read_data(

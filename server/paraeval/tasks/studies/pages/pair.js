@@ -14,11 +14,11 @@ const numberCells = (tag, ...contents) => contents.map((content) => make(`${tag}
 function drawVerdicts([a, b]) {
   if (b === undefined) return;
   if (a === b) return fill(one("#verdicts"), make("p", "Choose two different systems."));
-  const header = [make("th", "metric"), numberCells("th", systemName(a), systemName(b), "A minus B", "Holm p"), make("th", "verdict")];
+  const header = [make("th", "metric"), make("th", "verdict"), numberCells("th", systemName(a), systemName(b), "A − B", "Holm p")];
   const rows = data.metrics.map(({ name, scores, decimals, tests }) => {
     const test = tests[pairKey([a, b])];
     const figures = [formatted(scores[a], decimals), formatted(scores[b], decimals), signed(scores[a] - scores[b], decimals)];
-    return [make("th", make("bdi", name)), numberCells("td", ...figures, test?.p), make("td.verdict-cell", verdict(test))];
+    return [make("th", make("bdi", name)), make("td", verdict(test)), numberCells("td", ...figures, test?.p)];
   });
   fill(one("#verdicts"), table(header, rows));
 }

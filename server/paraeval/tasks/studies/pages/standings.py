@@ -56,8 +56,16 @@ class Retester(NamedTuple):
         return replace(
             found,
             systems=[
-                replace(each, metrics={m: each.metrics[specs.get(m, m)] for m in first})
-                for each in found.systems
+                ComparedSystem(
+                    own.name,
+                    {
+                        metric: replace(
+                            new.metrics[specs.get(metric, metric)], signature=old.signature
+                        )
+                        for metric, old in own.metrics.items()
+                    },
+                )
+                for own, new in zip(systems, found.systems, strict=True)
             ],
             tests=[replace(t, metric=self.labels.get(t.metric, t.metric)) for t in found.tests],
         )

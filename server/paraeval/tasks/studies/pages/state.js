@@ -14,7 +14,8 @@ function follow(drawPage) {
 }
 
 function readAddress() {
-  Object.assign(state, defaults, Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
+  const given = new URLSearchParams(location.hash.slice(1));
+  for (const name in defaults) state[name] = given.get(name) ?? defaults[name];
   for (const control of controls) {
     const isOffered = !control.options || [...control.options].some(({ value }) => value === state[control.name]);
     if (!isOffered) state[control.name] = defaults[control.name];

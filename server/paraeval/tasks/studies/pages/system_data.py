@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from paraeval.tasks.studies.cells import decimals_for, p_cell
+from paraeval.tasks.studies.pages.analysis_data import finding_data, gap_data
 from paraeval.tasks.studies.pages.matching import Matcher, Matches, Segment
 from paraeval.tasks.studies.pages.sampling import sampled, size_of
 from paraeval.tasks.studies.pages.standings import Lead
 from paraeval.tasks.studies.systems import Outputs
+from paraeval_client.results.analysis import PROBLEM_KINDS, Analysis
 from paraeval_client.results.studies import Comparison
 
 
@@ -44,7 +46,49 @@ def system_matches(
     )
 
 
-def metric_data(ranked: Comparison, lead: Lead, shown: Sequence[int]) -> dict[str, object]:
+def page_data(
+    outputs: Outputs,
+    ranked: Comparison,
+    leads: Sequence[Lead],
+    analysis: Analysis | None,
+    shown: Sequence[int],
+    matches: Matches,
+) -> dict[str, object]:
+    places = {system.name: place for place, system in enumerate(ranked.systems)}
+    findings = finding_data(analysis, outputs) if analysis else {}
+    with_texts = list(places) if any(map(any, outputs.hypotheses.values())) else []
+
+    def output(system: str, at: int) -> dict[str, object]:
+        return {
+            "text": outputs.hypotheses[system][at],
+            "matches": matches.packed.get(_segment(outputs, system, at)),
+            "problems": findings.get((system, at), []),
+        }
+
+    return {
+        "systems": list(places),
+        "metrics": [_metric_data(ranked, lead, shown) for lead in leads],
+        "segments": [
+            {
+                "item": outputs.items[at],
+                "group": outputs.groups[at] if outputs.groups else "",
+                "length": analysis.lengths[at] if analysis else "",
+                "source": _source(outputs, at),
+                "references": _references(outputs, at),
+                "outputs": [output(system, at) for system in with_texts],
+            }
+            for at in shown
+        ],
+        "matchedBy": matches.metric,
+        "problemKinds": list(PROBLEM_KINDS),
+        "gaps": {
+            _pair_key(places[gap.baseline], places[gap.system]): gap_data(gap, places)
+            for gap in (analysis.gaps if analysis else [])
+        },
+    }
+
+
+def _metric_data(ranked: Comparison, lead: Lead, shown: Sequence[int]) -> dict[str, object]:
     places = {system.name: place for place, system in enumerate(ranked.systems)}
     scored = [system.metrics[lead.metric] for system in ranked.systems]
     segments = np.array([each.segments for each in scored])[:, shown]
@@ -58,7 +102,7 @@ def metric_data(ranked: Comparison, lead: Lead, shown: Sequence[int]) -> dict[st
         "segments": segments.round(segment_decimals).tolist(),
         "segmentDecimals": segment_decimals,
         "tests": {
-            pair_key(places[test.baseline], places[test.system]): {
+            _pair_key(places[test.baseline], places[test.system]): {
                 "p": p_cell(test.adjusted_p_value),
                 "winner": None if test.winner is None else places[test.winner],
             }
@@ -67,21 +111,7 @@ def metric_data(ranked: Comparison, lead: Lead, shown: Sequence[int]) -> dict[st
     }
 
 
-def segment_data(
-    names: Sequence[str], outputs: Outputs, at: int, matches: Matches
-) -> dict[str, object]:
-    segments = [_segment(outputs, name, at) for name in names if outputs.hypotheses]
-    return {
-        "item": outputs.items[at],
-        "source": _source(outputs, at),
-        "references": _references(outputs, at),
-        "outputs": [
-            {"text": each.hypothesis, "matches": matches.packed.get(each)} for each in segments
-        ],
-    }
-
-
-def pair_key(*places: int) -> str:
+def _pair_key(*places: int) -> str:
     return f"{min(places)} {max(places)}"
 
 

@@ -13,9 +13,33 @@ function segmentCard({ at, value }, pattern) {
   const shown = pair.map((system, side) => ({
     ...outputs[side],
     label: [make("span.score", score(system)), systemName(system)],
-    accents: own[side],
+    accents: [...own[side], ...faultsIn(outputs[side], "faults")],
+    lacks: faultsIn(outputs[side], "lacks"),
+    remarks: outputs[side].problems.map(({ kind, note }) => {
+      return make("span.problem", make("span.pill.worse", problemTitle(kind)), " ", make("bdi", note));
+    }),
   }));
-  return card(segment.item, heading, value, segmentTexts(segment, shown, pattern));
+  return card([segment.item, segment.group].filter(Boolean).join(" · "), heading, value, segmentTexts(segment, shown, pattern));
+}
+
+function faultsIn({ problems }, side) {
+  return problems.flatMap((problem) => problem[side]).map((span) => ({ ...span, kind: "fault" }));
+}
+
+function isKept(at) {
+  const segment = data.segments[at];
+  const isAmong = (label) => !state[label] || state[label] === segment[label];
+  return isAmong("group") && isAmong("length") && (!state.problem || hasChosenProblem(segment));
+}
+
+function hasChosenProblem({ outputs }) {
+  const [a, b = a] = chosenPair();
+  const systems = { a: [a], b: [b] }[state.whose] ?? [a, b];
+  const kinds = systems.flatMap((system) => outputs[system].problems.map(({ kind }) => kind));
+  if (state.problem === "any") return kinds.length > 0;
+  if (state.problem === "none") return kinds.length === 0;
+  const gravest = data.problemKinds.find((kind) => kinds.includes(kind));
+  return state.whose === "gravest" ? gravest === state.problem : kinds.includes(state.problem);
 }
 
 function difference(value, [a, b], metric) {
@@ -41,8 +65,8 @@ function drawSegments([a, b], { segments, sign }) {
   browse({
     noun: "segment",
     values: segments[a].map((score, at) => sign * (score - (segments[b]?.[at] ?? 0))),
-    isKept: () => true,
-    filters: [],
+    isKept,
+    filters: Object.keys(NO_FILTERS),
     textsOf,
     cardOf: segmentCard,
     tally,
@@ -50,11 +74,16 @@ function drawSegments([a, b], { segments, sign }) {
 }
 
 for (const lead of all(".lead")) lead.onclick = () => choose({ metric: lead.dataset.metric });
+for (const count of all("#problems button")) {
+  const { system, problem } = count.dataset;
+  count.onclick = () => showSegments({ a: system, b: state.b === system ? state.a : state.b, problem, whose: "a" });
+}
 one("#swap")?.addEventListener("click", () => choose({ a: state.b, b: state.a }));
 
 follow(() => {
   for (const lead of all(".lead")) lead.ariaPressed = lead.dataset.metric === state.metric;
   for (const standing of all(".standing")) standing.hidden = standing.dataset.metric !== state.metric;
   drawVerdicts(chosenPair());
+  drawGap(chosenPair());
   drawSegments(chosenPair(), chosenMetric());
 });

@@ -3,52 +3,60 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from paraeval.report.html.pages import write_page
 from paraeval.report.tabular import Table
 from paraeval.tasks.studies import cells, comparison_tables
 from paraeval.tasks.studies.pages import answer
+from paraeval.tasks.studies.pages.analysis_data import problems_of
 from paraeval.tasks.studies.pages.matching import Matcher
 from paraeval.tasks.studies.pages.plots import Estimate, interval_bars
 from paraeval.tasks.studies.pages.standings import Retester, best_first
 from paraeval.tasks.studies.pages.system_data import (
-    metric_data,
-    segment_data,
+    page_data,
     shown_segments,
     system_matches,
 )
+from paraeval.tasks.studies.systems import Outputs
+from paraeval_client.results.analysis import Analysis
 from paraeval_client.results.studies import Comparison
 
 
-def write_systems(
-    path: Path,
-    comparison: Comparison,
-    groups: Mapping[str, Comparison],
-    retester: Retester,
-    matcher: Matcher,
-) -> None:
-    """Each group is keyed by the words that begin its tables' titles."""
-    outputs, ranked = retester.outputs, retester.ranked(comparison)
-    metrics = list(comparison.systems[0].metrics)
+class Report(NamedTuple):
+    outputs: Outputs
+    comparison: Comparison
+    groups: Mapping[str, Comparison]
+    """Each is keyed by the words that begin its tables' titles."""
+    analysis: Analysis | None
+    column: str | None
+    """What the segments are grouped by."""
+
+
+def write_systems(path: Path, report: Report, retester: Retester, matcher: Matcher) -> None:
+    outputs, comparison, groups, analysis, column = report
+    ranked, metrics = retester.ranked(comparison), list(comparison.systems[0].metrics)
     leads = [retester.lead(ranked, metric) for metric in metrics]
+    order = [system.name for system in best_first(ranked, metrics[0])]
     shown = shown_segments(comparison, outputs)
     matches = system_matches(comparison, outputs, shown, matcher)
-    names = [system.name for system in comparison.systems]
     write_page(
         path,
         Path(__file__).with_name("systems.html"),
-        {
-            "systems": names,
-            "metrics": [metric_data(ranked, lead, shown) for lead in leads],
-            "segments": [segment_data(names, outputs, at, matches) for at in shown],
-            "matchedBy": matches.metric,
-        },
+        page_data(outputs, ranked, leads, analysis, shown, matches),
+        analysis=analysis,
+        problems=analysis and problems_of(analysis, order),
+        column=column,
+        group_labels=list(dict.fromkeys(outputs.groups)),
+        length_labels=[part.label for part in analysis.gaps[0].lengths]
+        if analysis and analysis.gaps
+        else [],
         who_leads=answer.who_leads(leads),
         how_surely=answer.how_surely(leads),
         leads=leads,
         summary=comparison_tables.comparison_summary(ranked),
-        systems=[system.name for system in best_first(ranked, metrics[0])],
-        baseline=names[0],
+        systems=order,
+        baseline=comparison.systems[0].name,
         tested_again=ranked is not comparison,
         standings={
             metric: (
@@ -58,7 +66,7 @@ def write_systems(
             for metric in metrics
         },
         matches=matches,
-        has_texts=bool(outputs.hypotheses),
+        has_texts=any(map(any, outputs.hypotheses.values())),
         shown=len(shown),
         total=len(outputs.items),
         signatures={name: each.signature for name, each in comparison.systems[0].metrics.items()},
