@@ -245,7 +245,13 @@ def _add_segment(
 
 
 def source_text(record: Record, column: Column) -> str:
-    return record.text(column.name) if column.required or record.has(column.name) else ""
+    """A source that no metric needs is left out if it is not a text."""
+    try:
+        return record.text(column.name) if column.required or record.has(column.name) else ""
+    except InputError:
+        if column.required:
+            raise
+        return ""
 
 
 def _label(record: Record, column: str) -> str:

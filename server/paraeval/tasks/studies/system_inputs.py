@@ -1,12 +1,13 @@
 """The flags and files from which `compare` and `analyse` take several systems' outputs."""
 
 import argparse
+from collections import defaultdict
 from pathlib import Path
 
 from paraeval.cli import input_options
 from paraeval.report.terminal import tell
 from paraeval.tasks.studies import study_options
-from paraeval.tasks.studies.judgments import Judgments
+from paraeval.tasks.studies.judgments import Judgments, Row
 from paraeval.tasks.studies.systems import Outputs, labelled_rows, read_outputs
 from paraeval_client.errors import InputError
 
@@ -73,4 +74,17 @@ def _read_data(arguments: argparse.Namespace) -> Judgments:
     rows = [row for row in judgments.rows if not row.is_human]
     if absent := {(row.lp, row.item) for row in rows if row.is_missing}:
         tell(f"items are left out where a translation was not supplied: {len(absent):,}")
-    return judgments._replace(rows=[row for row in rows if (row.lp, row.item) not in absent])
+    rows = [row for row in rows if (row.lp, row.item) not in absent]
+    if "sources" not in study_options.needed_texts(arguments) and _sources_differ(rows):
+        tell("the sources are left out, since they differ between systems")
+        rows = [row._replace(source=None) for row in rows]
+    return judgments._replace(rows=rows)
+
+
+def _sources_differ(rows: list[Row]) -> bool:
+    sources = defaultdict(set)
+    for row in rows:
+        sources[row.lp, row.system].add((row.item, row.source))
+    firsts: dict[str, object] = {}
+    is_read = any(row.source for row in rows)
+    return is_read and any(firsts.setdefault(lp, own) != own for (lp, _), own in sources.items())

@@ -24,7 +24,10 @@ function button(classes, onclick, ...children) {
 
 /** The first cell of each row names it. `header` and `rows` hold cells that are already made. */
 function table(header, rows) {
-  const body = make("tbody", rows.map((cells) => make("tr", cells)));
+  const body = make(
+    "tbody",
+    rows.map((cells) => make("tr", cells)),
+  );
   return make("div.scrolls", make("table", make("thead", make("tr", header)), body));
 }
 

@@ -4,7 +4,11 @@ const POINTABLE = "mark.match, [data-caption]";
 
 function pointAt(target) {
   for (const each of all(".partner")) each.classList.remove("partner");
-  const [partners, caption] = !target ? [[], ""] : matchesOf.has(target) ? ofMark(target) : ofDot(target);
+  const [partners, caption] = !target
+    ? [[], ""]
+    : matchesOf.has(target)
+      ? ofMark(target)
+      : ofDot(target);
   for (const each of partners) each.classList.add("partner");
   fill(one("#caption"), caption);
 }
@@ -13,9 +17,16 @@ function ofMark(mark) {
   const matches = matchesOf.get(mark);
   const isPartner = (other) => matchesOf.get(other).some((match) => matches.includes(match));
   const { hypothesis, reference, tier, credit } = matches[0];
-  const words = [make("q", make("bdi", hypothesis.text)), " for ", make("q", make("bdi", reference.text))];
+  const words = [
+    make("q", make("bdi", hypothesis.text)),
+    " for ",
+    make("q", make("bdi", reference.text)),
+  ];
   const earned = credit === undefined ? "" : `, credit ${formatted(credit, 2)}`;
-  return [all("mark.match", mark.closest(".texts")).filter(isPartner), [words, `: ${tier.title}${earned}`]];
+  return [
+    all("mark.match", mark.closest(".texts")).filter(isPartner),
+    [words, `: ${tier.title}${earned}`],
+  ];
 }
 
 /** The same system is shown in every plot. */
@@ -29,7 +40,8 @@ function moveFocus(event) {
   if (!step || event.altKey || event.metaKey || !event.target.matches(POINTABLE)) return;
   const parent = event.target.parentNode;
   const siblings = all(POINTABLE, parent);
-  const next = siblings[siblings.indexOf(event.target) + (parent.matches(":dir(rtl)") ? -step : step)];
+  const next =
+    siblings[siblings.indexOf(event.target) + (parent.matches(":dir(rtl)") ? -step : step)];
   event.preventDefault();
   if (!next) return;
   for (const each of siblings) each.tabIndex = each === next ? 0 : -1;

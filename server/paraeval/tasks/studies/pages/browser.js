@@ -17,7 +17,9 @@ function browse({ noun, values, isKept, filters, textsOf, cardOf, tally }) {
   const pattern = searchPattern(state.q);
   const entries = values
     .map((value, at) => ({ value, at }))
-    .filter(({ at }) => isKept(at) && (!pattern || textsOf(at).some((text) => hasHit(text, pattern))))
+    .filter(
+      ({ at }) => isKept(at) && (!pattern || textsOf(at).some((text) => hasHit(text, pattern))),
+    )
     .sort(ORDERS[state.order]);
   const pages = Math.max(1, Math.ceil(entries.length / PAGE_LENGTH));
   const page = Math.min(Math.max(parseInt(state.page) || 1, 1), pages);
@@ -29,14 +31,21 @@ function browse({ noun, values, isKept, filters, textsOf, cardOf, tally }) {
   fill(one("#count span"), make("b", count), entries.length > 0 && tally?.(entries));
   Object.assign(one("#clear"), { hidden: !isFiltered, onclick: () => choose(unfiltered) });
   drawOverview(entries, start);
-  fill(one("#list"), entries.slice(start, start + PAGE_LENGTH).map((entry) => cardOf(entry, pattern)));
+  fill(
+    one("#list"),
+    entries.slice(start, start + PAGE_LENGTH).map((entry) => cardOf(entry, pattern)),
+  );
   drawPager(page, pages);
 }
 
 const leaning = (value) => (value > 0 ? "above" : value < 0 ? "below" : "level");
 
 function card(item, verdict, value, content) {
-  const heading = make("h3", make("bdi.item", item), make(`span.verdict.${leaning(value)}`, verdict));
+  const heading = make(
+    "h3",
+    make("bdi.item", item),
+    make(`span.verdict.${leaning(value)}`, verdict),
+  );
   return make("article", heading, content);
 }
 
@@ -63,11 +72,14 @@ function drawPager(page, pages) {
     };
     return Object.assign(button("turn", turn, title), { disabled: target === page });
   };
-  fill(one("#pager"), pages > 1 && [
-    link("First", 1),
-    link("Previous", Math.max(page - 1, 1)),
-    make("span", `${page} of ${pages}`),
-    link("Next", Math.min(page + 1, pages)),
-    link("Last", pages),
-  ]);
+  fill(
+    one("#pager"),
+    pages > 1 && [
+      link("First", 1),
+      link("Previous", Math.max(page - 1, 1)),
+      make("span", `${page} of ${pages}`),
+      link("Next", Math.min(page + 1, pages)),
+      link("Last", pages),
+    ],
+  );
 }

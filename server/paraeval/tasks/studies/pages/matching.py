@@ -43,6 +43,7 @@ class Matches(NamedTuple):
     paraphrases: list[Paraphrase]
     outputs: int
     """How many were explained."""
+    is_complete: bool = True
 
     @property
     def tiers(self) -> list[str]:
@@ -63,10 +64,11 @@ class Matcher(NamedTuple):
         if not any(budgets.values()):
             return Matches(None, {}, [], 0)
         spec = max(budgets, key=budgets.__getitem__)
-        packed, credits, outputs, left = {}, _Credits(), 0, budgets[spec]
+        packed: dict[Segment, tuple[int, list[int]]] = {}
+        credits, outputs, left = _Credits(), 0, budgets[spec]
         for segment, times in Counter(segments).items():
             if left <= 0:
-                break
+                return Matches(self.labels[spec], packed, credits.most_credited(), outputs, False)
             left -= _CHARACTERS_PER_CALL
             left -= sum(len(segment.hypothesis) + len(text) for text in segment.references)
             if explanation := self._explained(spec, segment):

@@ -76,10 +76,13 @@ def interval_bars(estimates: Sequence[Estimate]) -> list[Bar | None]:
         return round(100 * (value - least) / width, 1)
 
     zero = place(0) if least < 0 else _OUT_OF_SIGHT
+
+    def bar(value: float, interval: Interval | None, is_baseline: bool) -> Bar:
+        low, high = interval or (value, value)
+        return Bar(place(value), place(low), place(high), zero, is_baseline)
+
     return [
-        None
-        if value is None
-        else Bar(place(value), *map(place, interval or (value, value)), zero, is_baseline)
+        None if value is None else bar(value, interval, is_baseline)
         for value, interval, is_baseline in estimates
     ]
 
@@ -121,7 +124,9 @@ def _axis(values: Sequence[float], start: int, end: int) -> tuple[Floats, list[t
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
     ticks = step * np.arange(math.ceil(ends[0] / step), math.floor(ends[1] / step) + 1)
-    places, tick_places = (np.interp(each, ends, (start, end)).round(1) for each in (values, ticks))
+    places, tick_places = (
+        np.interp(each, ends, (start, end)).round(1) for each in (np.array(values), ticks)
+    )
     return places, list(zip(tick_places.tolist(), map("{:zg}".format, ticks), strict=True))
 
 

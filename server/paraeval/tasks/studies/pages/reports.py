@@ -10,6 +10,7 @@ from paraeval.report.terminal import tell
 from paraeval.tasks.studies.pages.matching import Matcher
 from paraeval.tasks.studies.pages.standings import MOST_PAIRED_SYSTEMS, Retester, best_first
 from paraeval.tasks.studies.pages.systems import Report, write_systems
+from paraeval.tasks.studies.study_options import resampling
 from paraeval.tasks.studies.systems import Outputs
 from paraeval_client.errors import ParaEvalError
 from paraeval_client.results.analysis import Analysis
@@ -42,8 +43,9 @@ def write_comparison(
             analysis = _analysed(arguments, scorer, outputs, comparison)
         except ParaEvalError as error:  # A server may offer `compare` alone, or set lower limits.
             tell(f"the page has no problems or gaps: {error}")
+    retester = Retester(partial(scorer.compare, **resampling(arguments)), outputs, labels)
     report = Report(outputs, comparison, groups, analysis, arguments.group_by)
-    write_systems(arguments.html, report, *_helpers(arguments, scorer, outputs, labels))
+    write_systems(arguments.html, report, retester, _matcher(scorer, outputs, labels))
 
 
 def write_analysis(
@@ -53,38 +55,37 @@ def write_analysis(
     labels: Mapping[str, str],
     analysis: Analysis,
 ) -> None:
-    retester, matcher = _helpers(arguments, scorer, outputs, labels)
-    systems = [ComparedSystem(system.name, system.metrics) for system in analysis.systems]
-    comparison = retester.tested(systems, all_pairs=len(systems) <= MOST_PAIRED_SYSTEMS)
-    report = Report(outputs, comparison, {}, analysis, arguments.group_by)
-    write_systems(arguments.html, report, retester, matcher)
-
-
-def _helpers(
-    arguments: argparse.Namespace, scorer: Any, outputs: Outputs, labels: Mapping[str, str]
-) -> tuple[Retester, Matcher]:
-    plan = {
-        k: v for k, v in vars(arguments).items() if k in ("test", "resamples", "seed", "confidence")
-    }
-    sample = sample_of_rows(outputs.references, outputs.sources)
+    """The tests are those that `compare --all-pairs` makes by default."""
+    plan = {"seed": analysis.seed, "confidence": analysis.confidence}
+    plan |= {} if analysis.resamples else {"resamples": 0}
     retester = Retester(partial(scorer.compare, **plan), outputs, labels)
-    return retester, Matcher(scorer.explain, labels, sample)
+    systems = [ComparedSystem(system.name, system.metrics) for system in analysis.systems]
+    comparison = retester.paired(systems) or retester.tested(systems)
+    report = Report(outputs, comparison, {}, analysis, arguments.group_by)
+    write_systems(arguments.html, report, retester, _matcher(scorer, outputs, labels))
+
+
+def _matcher(scorer: Any, outputs: Outputs, labels: Mapping[str, str]) -> Matcher:
+    return Matcher(scorer.explain, labels, sample_of_rows(outputs.references, outputs.sources))
 
 
 def _analysed(
     arguments: argparse.Namespace, scorer: Any, outputs: Outputs, comparison: Comparison
 ) -> Analysis:
-    """The first metric's scores are handed over, so that it does not run again."""
-    metric, first = next(iter(comparison.systems[0].metrics.items()))
+    """The scores are handed over, so that no metric runs again."""
+    metrics = comparison.systems[0].metrics
     analysis: Analysis = scorer.analyse(
         systems=outputs.hypotheses,
         references=outputs.references or None,
         sources=outputs.sources if any(outputs.sources) else None,
-        scores={metric: {own.name: own.metrics[metric].segments for own in comparison.systems}},
-        lower_is_better=[] if first.higher_is_better else [metric],
+        scores={
+            metric: {own.name: own.metrics[metric].segments for own in comparison.systems}
+            for metric in metrics
+        },
+        lower_is_better=[metric for metric, own in metrics.items() if not own.higher_is_better],
         language=arguments.language,
         groups={arguments.group_by: outputs.groups} if outputs.groups else None,
-        baseline=best_first(comparison, metric)[0].name,
+        baseline=best_first(comparison, next(iter(metrics)))[0].name,
         all_pairs=has_every_gap(outputs),
         resamples=min(arguments.resamples, _GAP_RESAMPLES),
         seed=arguments.seed,

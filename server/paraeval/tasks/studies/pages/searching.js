@@ -1,6 +1,7 @@
 // Searching texts, in any case. In quotation marks, a search finds whole words only.
 
-const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}]";
+const UNSPACED =
+  "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}]";
 const LETTER = `[[\\p{L}\\p{M}\\p{N}]--${UNSPACED}]`;
 const INSIDE_A_WORD = `(?<=${LETTER})(?=${LETTER})`;
 
@@ -11,7 +12,10 @@ function searchPattern(query) {
   if (!words) return null;
   // An accent may be part of its letter, or a character of its own.
   const forms = ["NFC", "NFD"].map((form) => {
-    return words.normalize(form).replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+    return words
+      .normalize(form)
+      .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+      .replace(/\s+/g, "\\s+");
   });
   const edge = quoted ? `(?!${INSIDE_A_WORD})` : "";
   return new RegExp(`${edge}(?:${forms.join("|")})${edge}`, "giv");

@@ -1,12 +1,14 @@
 """Who leads on each metric, and the tests between all systems that it takes to say so."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from math import isclose
 from statistics import fmean
 from typing import NamedTuple
 
 from paraeval.tasks.studies.systems import Outputs
+from paraeval_client.errors import LimitError
 from paraeval_client.results.studies import ComparedSystem, Comparison, SystemTest
 
 MOST_PAIRED_SYSTEMS = 30
@@ -32,7 +34,7 @@ class Retester(NamedTuple):
     labels: Mapping[str, str]
     """Each full spec, and the spec as typed."""
 
-    def tested(self, systems: Sequence[ComparedSystem], *, all_pairs: bool) -> Comparison:
+    def tested(self, systems: Sequence[ComparedSystem], *, all_pairs: bool = False) -> Comparison:
         """A metric whose score is its segments' mean, as each neural one's is, is not run again."""
         first = systems[0].metrics
         means = {
@@ -74,9 +76,16 @@ class Retester(NamedTuple):
         """The comparison with every pair tested, unless there are too many."""
         systems = comparison.systems
         is_ranked = all(each.rank for each in systems[0].metrics.values())
-        if is_ranked or not comparison.tests or len(systems) > MOST_PAIRED_SYSTEMS:
-            return comparison
-        return self.tested(systems, all_pairs=True)
+        return (
+            comparison if is_ranked or not comparison.tests else self.paired(systems) or comparison
+        )
+
+    def paired(self, systems: Sequence[ComparedSystem]) -> Comparison | None:
+        """None if testing every pair would take too long."""
+        with suppress(LimitError):
+            if len(systems) <= MOST_PAIRED_SYSTEMS:
+                return self.tested(systems, all_pairs=True)
+        return None
 
     def lead(self, ranked: Comparison, metric: str) -> Lead:
         """If the best two have not been tested against each other, they now are."""
@@ -89,7 +98,7 @@ class Retester(NamedTuple):
             t for t in ranked.tests if (t.metric, {t.baseline, t.system}) == (metric, {*names})
         ]
         if ranked.tests and not tests:
-            tests = self.tested(best, all_pairs=False).tests
+            tests = self.tested(best).tests
         runner_up = names[1] if len(names) > 1 else None
         margin = abs(scores[0] - scores[-1])
         return Lead(metric, names[0], runner_up, scores[0], margin, next(iter(tests), None))

@@ -2,7 +2,10 @@
 // A control sets the entry that has its `name`, and the value it begins with is that entry's default.
 
 const controls = all("select[name], input[name]");
-const defaults = { ...Object.fromEntries(controls.map(({ name, value }) => [name, value])), page: "1" };
+const defaults = {
+  ...Object.fromEntries(controls.map(({ name, value }) => [name, value])),
+  page: "1",
+};
 const state = {};
 let draw;
 
@@ -17,7 +20,8 @@ function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   for (const name in defaults) state[name] = given.get(name) ?? defaults[name];
   for (const control of controls) {
-    const isOffered = !control.options || [...control.options].some(({ value }) => value === state[control.name]);
+    const isOffered =
+      !control.options || [...control.options].some(({ value }) => value === state[control.name]);
     if (!isOffered) state[control.name] = defaults[control.name];
     if (control.value !== state[control.name]) control.value = state[control.name];
   }
@@ -29,7 +33,9 @@ function readAddress() {
 /** Any change but one of `page` goes back to the first page. */
 function choose(changes, isTyped = false) {
   const entries = Object.entries({ ...state, page: defaults.page, ...changes });
-  const chosen = entries.filter(([name, value]) => name in defaults && `${value}` !== defaults[name]);
+  const chosen = entries.filter(
+    ([name, value]) => name in defaults && `${value}` !== defaults[name],
+  );
   // The letters of one search make one step in the history.
   const step = isTyped && history.state?.isTyped ? "replaceState" : "pushState";
   history[step]({ isTyped }, "", `#${new URLSearchParams(chosen)}`);
@@ -37,7 +43,9 @@ function choose(changes, isTyped = false) {
 }
 
 for (const control of controls) {
-  control.addEventListener("input", () => choose({ [control.name]: control.value }, !control.options));
+  control.addEventListener("input", () =>
+    choose({ [control.name]: control.value }, !control.options),
+  );
 }
 
 // A link to a section must not replace the state in the address.

@@ -9,7 +9,13 @@ function outputCard({ at, value }, pattern) {
     const isCompared = judge === people || judge === chosenMetric();
     const percentile = isCompared && ` (percentile ${formatted(judge.percentiles[at], 0)})`;
     const score = make("b", formatted(judge.scores[at], judge.decimals));
-    return make(isCompared ? "span" : "span.faint", make("bdi", judge.name), " ", score, percentile);
+    return make(
+      isCompared ? "span" : "span.faint",
+      make("bdi", judge.name),
+      " ",
+      score,
+      percentile,
+    );
   });
   const label = output.systems.map((name, place) => [place > 0 && ", ", make("bdi", name)]);
   const shown = { ...output, label: label.length ? label : "output" };

@@ -32,7 +32,7 @@ def system_matches(
 ) -> Matches:
     """The first to be explained are the outputs that some pair of systems has atop its list."""
     if not outputs.references:
-        return matcher.matches([])
+        return Matches(None, {}, [], 0)
     metric = next(iter(comparison.systems[0].metrics))
     scores = np.array([system.metrics[metric].segments for system in comparison.systems])[:, shown]
     earliest = np.empty(scores.shape, np.int64)  # [systems, shown]

@@ -16,10 +16,20 @@ function segmentCard({ at, value }, pattern) {
     accents: [...own[side], ...faultsIn(outputs[side], "faults")],
     lacks: faultsIn(outputs[side], "lacks"),
     remarks: outputs[side].problems.map(({ kind, note }) => {
-      return make("span.problem", make("span.pill.worse", problemTitle(kind)), " ", make("bdi", note));
+      return make(
+        "span.problem",
+        make("span.pill.worse", problemTitle(kind)),
+        " ",
+        make("bdi", note),
+      );
     }),
   }));
-  return card([segment.item, segment.group].filter(Boolean).join(" · "), heading, value, segmentTexts(segment, shown, pattern));
+  return card(
+    [segment.item, segment.group].filter(Boolean).join(" · "),
+    heading,
+    value,
+    segmentTexts(segment, shown, pattern),
+  );
 }
 
 function faultsIn({ problems }, side) {
@@ -54,11 +64,19 @@ function textsOf(at) {
 
 function tally(entries) {
   const [a, b] = chosenPair();
-  const count = (sign) => entries.filter(({ value }) => Math.sign(value) === sign).length.toLocaleString("en");
-  return b !== undefined && [
-    ". By ", make("bdi", state.metric), ", ", systemName(a), ` is better on ${count(1)}, `,
-    systemName(b), ` on ${count(-1)}, and neither on ${count(0)}.`,
-  ];
+  const count = (sign) =>
+    entries.filter(({ value }) => Math.sign(value) === sign).length.toLocaleString("en");
+  return (
+    b !== undefined && [
+      ". By ",
+      make("bdi", state.metric),
+      ", ",
+      systemName(a),
+      ` is better on ${count(1)}, `,
+      systemName(b),
+      ` on ${count(-1)}, and neither on ${count(0)}.`,
+    ]
+  );
 }
 
 function drawSegments([a, b], { segments, sign }) {
@@ -76,13 +94,15 @@ function drawSegments([a, b], { segments, sign }) {
 for (const lead of all(".lead")) lead.onclick = () => choose({ metric: lead.dataset.metric });
 for (const count of all("#problems button")) {
   const { system, problem } = count.dataset;
-  count.onclick = () => showSegments({ a: system, b: state.b === system ? state.a : state.b, problem, whose: "a" });
+  count.onclick = () =>
+    showSegments({ a: system, b: state.b === system ? state.a : state.b, problem, whose: "a" });
 }
 one("#swap")?.addEventListener("click", () => choose({ a: state.b, b: state.a }));
 
 follow(() => {
   for (const lead of all(".lead")) lead.ariaPressed = lead.dataset.metric === state.metric;
-  for (const standing of all(".standing")) standing.hidden = standing.dataset.metric !== state.metric;
+  for (const standing of all(".standing"))
+    standing.hidden = standing.dataset.metric !== state.metric;
   drawVerdicts(chosenPair());
   drawGap(chosenPair());
   drawSegments(chosenPair(), chosenMetric());

@@ -18,7 +18,13 @@ function segmentTexts({ source, references }, outputs, pattern) {
     const lacks = index === first ? outputs.flatMap((output) => output.lacks ?? []) : [];
     if (!own.length && !lacks.length && !hasHit(text, pattern)) return null;
     const label = references.length > 1 ? `reference ${index + 1}` : "reference";
-    return line(label, text, "reference", own.flatMap((each) => each.matches), lacks);
+    return line(
+      label,
+      text,
+      "reference",
+      own.flatMap((each) => each.matches),
+      lacks,
+    );
   });
   const outputLines = outputs.map(({ label, text, accents, remarks = [] }, at) => {
     const [term, marked] = line(label, text, "hypothesis", matched[at].matches, accents);
@@ -40,12 +46,17 @@ function bestMatches({ text, matches }, references) {
     const [index, packed] = matches;
     return { index, matches: unpackMatches(packed, text, references[index]) };
   }
-  const found = references.map((reference, index) => ({ index, matches: sharedWords(text, reference) }));
+  const found = references.map((reference, index) => ({
+    index,
+    matches: sharedWords(text, reference),
+  }));
   const filled = found.filter(({ index }) => references[index].trim());
   return filled.sort((a, b) => b.matches.length - a.matches.length)[0] ?? { matches: [] };
 }
 
 function fold(element, text, pattern) {
-  const details = make("details", make("summary", counted(text.length, "character")), [...element.childNodes]);
+  const details = make("details", make("summary", counted(text.length, "character")), [
+    ...element.childNodes,
+  ]);
   fill(element, Object.assign(details, { open: hasHit(text, pattern) }));
 }

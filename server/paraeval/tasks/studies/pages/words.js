@@ -6,7 +6,12 @@ function wordsOf(text) {
   return [...segmenter.segment(text)]
     .filter(({ isWordLike }) => isWordLike)
     .map(({ segment, index }) => {
-      return { start: index, end: index + segment.length, text: segment, key: segment.toLowerCase().normalize() };
+      return {
+        start: index,
+        end: index + segment.length,
+        text: segment,
+        key: segment.toLowerCase().normalize(),
+      };
     });
 }
 
@@ -18,7 +23,8 @@ function pairWords(words, others) {
       const candidates = waiting.get(keyOfRun(run)) ?? [];
       while (isFree(run) && candidates.length) {
         const other = candidates.pop();
-        if (isFree(other)) run.forEach((word, at) => ([word.partner, other[at].partner] = [other[at], word]));
+        if (isFree(other))
+          run.forEach((word, at) => ([word.partner, other[at].partner] = [other[at], word]));
       }
     }
   }
@@ -29,7 +35,10 @@ const isFree = (run) => run.every((word) => !word.partner);
 const keyOfRun = (run) => run.map((word) => word.key).join(" ");
 
 function freeRuns(words, length) {
-  return words.slice(length - 1).map((_, at) => words.slice(at, at + length)).filter(isFree);
+  return words
+    .slice(length - 1)
+    .map((_, at) => words.slice(at, at + length))
+    .filter(isFree);
 }
 
 /** Matches without a credit, for an output that no metric has explained. */
@@ -42,6 +51,8 @@ function sharedWords(hypothesis, reference) {
 /** For each of two texts, the words that the other lacks. */
 function ownWords(first, second) {
   return pairWords(wordsOf(first), wordsOf(second)).map((words) => {
-    return words.filter((word) => !word.partner).map(({ start, end }) => ({ start, end, kind: "own" }));
+    return words
+      .filter((word) => !word.partner)
+      .map(({ start, end }) => ({ start, end, kind: "own" }));
   });
 }

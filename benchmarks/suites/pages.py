@@ -1,0 +1,102 @@
+"""The page of systems: its size, the time to write it, and how soon it responds in Chromium."""
+
+import contextlib
+import io
+import json
+import random
+import shutil
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+from benchmarks.data import read_judgments
+from benchmarks.timing import Figure
+from paraeval.cli.main import main
+
+NEWS = "wmt20-news-mqm-zhen"
+SYSTEMS, SEGMENTS = 15, 2000
+MOST_MEGABYTES = 15
+MOST_MILLISECONDS = 200
+"""Up to this, a response feels immediate."""
+
+# Each change is timed up to the end of the frame that shows it.
+_RESPONSES = """async () => {
+  const control = (name) => document.querySelector(`[name=${name}]`);
+  const choices = (name) => [...control(name).options].slice(1, 4).map(({ value }) => [name, value]);
+  const typed = ["g", "go", "gov", "government", ""].map((text) => ["q", text]);
+  const times = [];
+  document.querySelector("#segments").scrollIntoView();
+  for (const [name, value] of [...typed, ...["b", "metric", "order", "problem"].flatMap(choices)]) {
+    const start = performance.now();
+    Object.assign(control(name), { value }).dispatchEvent(new Event("input"));
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    times.push(performance.now() - start);
+  }
+  return times;
+}"""
+
+
+def figures() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        data, page = Path(name) / "rows.jsonl", Path(name) / "page.html"
+        _write_rows(data, 20)
+        _seconds("compare", "--data", data, "--html", page)  # Loads the code and the kernels.
+        for segments in (SEGMENTS, 10 * SEGMENTS):
+            _write_rows(data, segments)
+            work = f"{SYSTEMS} systems × {segments:,} segments"
+            bare = _seconds("compare", "--data", data)
+            whole = _seconds("compare", "--data", data, "--html", page)
+            measured = f"{whole:.0f} s, against {bare:.0f} s without the page"
+            yield Figure(f"`compare --html`, {work}, CPU time", measured)
+            yield from _in_use(browser, page, work)
+
+
+def _write_rows(path: Path, segments: int) -> None:
+    """The set has ten systems and 2,000 segments. Further ones are copies that lose some words."""
+    items: dict[str, list[dict]] = {}
+    for row in read_judgments(NEWS):
+        items.setdefault(row["item"], []).append(row)
+    real, draw = list(items.values()), random.Random(0)
+    with path.open("w") as file:
+        for item in range(segments):
+            rows = sorted(real[item % len(real)], key=lambda row: row["system"])
+            shared = {"source": rows[0]["source"], "references": max(r["references"] for r in rows)}
+            for system in range(SYSTEMS):
+                words = rows[system % len(rows)]["hypothesis"].split()
+                if system >= len(rows) or item >= len(real):
+                    words = [word for word in words if draw.random() > 0.05]
+                row = {"system": f"system {system}", "item": item, "hypothesis": " ".join(words)}
+                print(json.dumps(row | shared), file=file)
+
+
+def _seconds(*words: object) -> float:
+    start = time.process_time()
+    with contextlib.redirect_stdout(io.StringIO()):
+        if main(list(map(str, words))):
+            raise AssertionError(f"paraeval {words[0]} failed")
+    return time.process_time() - start
+
+
+def _in_use(browser: Browser, path: Path, work: str) -> Iterator[Figure]:
+    page = browser.new_page()
+    page.goto(path.as_uri())
+    page.wait_for_selector("article")
+    opening = page.evaluate("performance.now()") / 1000
+    megabytes = path.stat().st_size / 1e6
+    measured = f"{megabytes:.1f} MB with {page.inner_text('#count b')}, open in {opening:.1f} s"
+    yield Figure(
+        f"the page, {work}", measured, f"under {MOST_MEGABYTES} MB", megabytes < MOST_MEGABYTES
+    )
+    times = page.evaluate(_RESPONSES)
+    yield Figure(
+        f"a new search, system, metric, order or filter, {work}",
+        f"median {statistics.median(times):.0f} ms, at most {max(times):.0f} ms",
+        f"under {MOST_MILLISECONDS} ms",
+        max(times) < MOST_MILLISECONDS,
+    )
+    page.close()
