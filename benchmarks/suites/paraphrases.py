@@ -14,7 +14,7 @@ from benchmarks.timing import Figure, best_time, speedup
 def figures() -> Iterator[Figure]:
     texts = sentence_pairs()
     theirs, _ = time_sacrebleu(lambda h, r: sacrebleu.BLEU().corpus_score(h, [r]), *texts)
-    for metric, target in [("paraeval-mt", 5), ("paraeval-mt++", 4)]:
+    for metric, target in [("paraeval-mt", 5), ("paraeval-mt++", 6)]:
         work = f"{metric}, {len(texts[0]):,} sentences"
         yield speedup(work, "sacrebleu's BLEU", _time(metric, *texts), theirs, target)
 

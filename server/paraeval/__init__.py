@@ -7,7 +7,7 @@ from paraeval.tasks.registry import FUNCTIONS
 
 __version__ = "0.1.0"
 
-# Imported on first use: numba and scipy are slow to load.
+# Imported on first use: numpy and scipy are slow to load.
 _OWN = {
     "Engine": "engine",
     "score": "api",

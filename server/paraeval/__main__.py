@@ -1,5 +1,5 @@
 import sys
 
-from paraeval.cli.main import main
+from paraeval.cli.main import program
 
-sys.exit(main())
+sys.exit(program())

@@ -1,7 +1,9 @@
-"""Where compiled kernels and unpacked tables are kept."""
+"""Where compiled kernels and unpacked tables are kept, and what tells that one is out of date."""
 
 import functools
+import hashlib
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,9 +11,42 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+UNSAVED: list[str] = []
+"""Why this process could not save something, each reason once."""
+
+_PACKAGE = str(Path(__file__).parent)
+_OWN_IMPORT = re.compile(r"\nfrom paraeval\.([\w.]+) import (\w*)")
+
 
 def cache_folder(kind: str) -> Path:
     return Path(os.environ.get("PARAEVAL_CACHE") or user_cache_path("paraeval")) / kind
+
+
+@functools.cache
+def sources_key(filename: str) -> str:
+    """Hash a module and all that it imports of ours, which is all that its output can depend on."""
+    reached = [filename]
+    digest = hashlib.sha256()
+    for source in reached:
+        checksum, imported = _survey(source)
+        digest.update(checksum)
+        reached += [each for each in imported if each not in reached]
+    return digest.hexdigest()[:16]
+
+
+@functools.cache
+def _survey(filename: str) -> tuple[bytes, list[str]]:
+    """Return a file's checksum, and the files of our modules that it imports."""
+    source = Path(filename).read_text(encoding="utf-8")
+    imported = [_file_of(module, name) for module, name in _OWN_IMPORT.findall(source)]
+    return hashlib.sha256(source.encode()).digest(), list(filter(None, imported))
+
+
+@functools.cache
+def _file_of(module: str, name: str) -> str | None:
+    """The file behind `from module import name`."""
+    stem = f"{_PACKAGE}/{module.replace('.', '/')}"  # Paths would slow every start.
+    return next(filter(os.path.isfile, [f"{stem}.py", f"{stem}/{name}.py"]), None)
 
 
 def cannot_write(error: OSError) -> str:
@@ -27,10 +62,8 @@ def saving_if_possible() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        _tell_once(cannot_write(error))
-
-
-@functools.cache
-def _tell_once(problem: str) -> None:
-    with suppress(OSError):  # stderr may be on the same full disk.
-        print(f"paraeval: {problem}, so that later runs start sooner", file=sys.stderr)
+        problem = cannot_write(error)
+        if problem not in UNSAVED:
+            UNSAVED.append(problem)
+            with suppress(OSError):  # stderr may be on the same full disk.
+                print(f"paraeval: {problem}, so that later runs start sooner", file=sys.stderr)

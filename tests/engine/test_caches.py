@@ -7,14 +7,14 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
-from numba.core.codegen import JITCPUCodegen
 
-from paraeval.kernels import kernel
-from paraeval.tables.format import Manifest, derived_arrays, open_table
+from paraeval.derived import derived_arrays
+from paraeval.kernels import kernel, workers
+from paraeval.tables.format import Manifest, open_table
 from paraeval.tables.writing import Entry, write_table
 from paraeval_client.errors import InputError
 
@@ -57,29 +57,36 @@ def unwritable(kind):
         raise OSError(errno.EROFS, "Read-only file system")
 
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as changes:
         if kind == "full":
             # The limit would also cut short the bytecode of a module that is imported meanwhile.
-            patch.setattr(sys, "dont_write_bytecode", True)
+            changes.setattr(sys, "dont_write_bytecode", True)
             resource.setrlimit(resource.RLIMIT_FSIZE, (130, limits[1]))
         elif kind == "read-only":
-            patch.setattr(tempfile, "mkdtemp", refuse)
+            changes.setattr(tempfile, "mkdtemp", refuse)
         else:
-            patch.setenv("PARAEVAL_CACHE", f"{__file__}/cache")
+            changes.setenv("PARAEVAL_CACHE", f"{__file__}/cache")
         try:
             yield
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
-def triple(number):
+@kernel
+def triple(number: int) -> int:
     return 3 * number
 
 
-def run_kernel(number=14):
+@kernel
+def halve(number: float) -> float:
+    return number / 2
+
+
+def run_kernel(function=triple):
     """Return the result, and whether it took compiling, as in a new process."""
-    compiled = kernel(triple)
-    return compiled(number), bool(compiled.stats.cache_misses)
+    spy = Mock(wraps=workers.compile_in_worker)
+    with patch.object(workers, "compile_in_worker", spy):
+        return kernel(function.__wrapped__)(14), spy.called
 
 
 def squares(builds):
@@ -90,7 +97,6 @@ def squares(builds):
 def derive(cache):
     builds = []
     arrays = derived_arrays(cache / "squares", squares, builds)
-    # A writable array is another type to numba, which would compile every kernel again.
     assert not any(array.flags.writeable for array in arrays.values())
     return {name: array.tolist() for name, array in arrays.items()}, bool(builds)
 
@@ -98,32 +104,23 @@ def derive(cache):
 def test_a_damaged_kernel_is_compiled_again_once(cache):
     assert run_kernel() == (42, True)
     for kind in DAMAGE:
-        (file,) = cache.rglob("*.nbc")
+        (file,) = cache.rglob("*.code")
         damage(file, kind)
         assert [run_kernel(), run_kernel()] == [(42, True), (42, False)], kind
 
 
-def test_processors_and_argument_types_never_share_a_file(cache, monkeypatch):
-    run_kernel()
-    (first,) = cache.rglob("*.nbc")
-    content = first.read_bytes()
-    assert run_kernel(0.5) == (1.5, True)
-    with monkeypatch.context() as patch:
-        patch.setattr(JITCPUCodegen, "magic_tuple", lambda self: ("another", "processor", ""))
-        assert run_kernel() == (42, True)
-    files = {path for path in cache.rglob("*") if path.is_file()}
-    assert len(files) == 3 and first.read_bytes() == content
-    for other in files - {first}:
-        shutil.copy(other, first)
-        assert run_kernel() == (42, True)
+def test_another_kernels_file_is_never_taken_for_its_own(cache):
+    assert [run_kernel(), run_kernel(halve)] == [(42, True), (7, True)]
+    shutil.copy(next(cache.rglob("*halve*")), next(cache.rglob("*triple*")))
+    assert run_kernel() == (42, True)
 
 
 @pytest.mark.parametrize("kind", ["read-only", "full", "impossible"])
-def test_a_kernel_runs_without_a_cache_and_is_saved_nowhere_else(cache, capsys, kind):
+def test_a_kernel_runs_without_a_cache(cache, capsys, kind):
     with unwritable(kind):
         assert [run_kernel(), run_kernel()] == [(42, True)] * 2
     assert capsys.readouterr().err.count("PARAEVAL_CACHE") == 1
-    assert not [*cache.rglob("*.nbc"), *Path(__file__).parent.rglob("*.nb[ci]")]
+    assert not list(cache.rglob("*.code"))
 
 
 def test_a_filled_cache_works_read_only(cache, table, capsys):

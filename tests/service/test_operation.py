@@ -117,13 +117,13 @@ def test_a_server_that_is_still_loading_is_not_ready(tmp_path):
 
 def test_a_ready_server_has_its_kernels_even_on_its_first_start(tmp_path):
     with running_server("--only", "bleu", lazy=False, PARAEVAL_CACHE=str(tmp_path)) as server:
-        compiled = sorted(tmp_path.rglob("*.nbc"))
+        compiled = sorted(tmp_path.rglob("*.code"))
         client = Client(server.address)
         request = corpus(5000)
         client.score(**request)
         client.score(**request | {"references": client.register(references=request["references"])})
         client.mbr(hypotheses=request["hypotheses"][:20], metric="bleu")
-        assert compiled and compiled == sorted(tmp_path.rglob("*.nbc"))
+        assert compiled and compiled == sorted(tmp_path.rglob("*.code"))
 
 
 def test_health_needs_no_token(guarded):

@@ -15,7 +15,7 @@ from paraeval.alignment.spellings import propose_spellings
 from paraeval.analysis.facts import BEGINS_SENTENCE, FLAGS, STEM
 from paraeval.analysis.scanning import Terms
 from paraeval.analysis.terms import read_terms
-from paraeval.arrays import Ints, SmallInts
+from paraeval.arrays import IntMatrix, Ints, SmallInts
 from paraeval.kernels import inner_kernel
 from paraeval.tables.format import Table
 from paraeval.tables.index import Occurrences, PhraseIndex, find_phrases
@@ -34,7 +34,7 @@ class Prepared(NamedTuple):
 class Text(NamedTuple):
     """One text of a batch."""
 
-    facts: Ints  # [terms, FACTS]
+    facts: IntMatrix  # [terms, FACTS]
     stems: Chains
     characters: SmallInts  # the whole batch's
     marks: Ints  # [MARK_CLASSES]
@@ -58,7 +58,7 @@ def text_of(prepared: Prepared, text: int) -> Text:
 @inner_kernel
 def align(
     index: PhraseIndex, lefts: Prepared, one: int, rights: Prepared, other: int
-) -> tuple[Text, Text, Ints, Ints]:
+) -> tuple[Text, Text, IntMatrix, IntMatrix]:
     """Return a text of each batch, and the two sides of their alignment."""
     left, right = text_of(lefts, one), text_of(rights, other)
     mine = np.zeros((len(left.facts), COLUMNS), np.int64)

@@ -17,13 +17,13 @@ from paraeval.alignment.matches import (
     support,
 )
 from paraeval.analysis.facts import FUNCTION, ID, KIND, NUMBER
-from paraeval.arrays import Ints
+from paraeval.arrays import IntMatrix, Ints
 from paraeval.kernels import inner_kernel, leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
 
 
 @inner_kernel
-def match_stems(left: Chains, right: Chains, mine: Ints, theirs: Ints) -> None:
+def match_stems(left: Chains, right: Chains, mine: IntMatrix, theirs: IntMatrix) -> None:
     """Match stems that occur once on each side, then repeated ones by their surroundings."""
     repeated = np.empty((len(mine), 2), np.int64)
     count = _match_single_stems(left, right, mine, theirs, repeated)
@@ -35,7 +35,7 @@ def match_stems(left: Chains, right: Chains, mine: Ints, theirs: Ints) -> None:
 
 
 @leaf_kernel
-def tell_variants(left: Ints, right: Ints, mine: Ints, theirs: Ints) -> None:
+def tell_variants(left: IntMatrix, right: IntMatrix, mine: IntMatrix, theirs: IntMatrix) -> None:
     """Mark the anchors whose forms differ. `is` and `was` are no match without their context."""
     for term in range(len(mine)):
         other = mine[term, OTHER_START]
@@ -50,7 +50,7 @@ def tell_variants(left: Ints, right: Ints, mine: Ints, theirs: Ints) -> None:
 
 
 @leaf_kernel
-def _leans_on_a_match(facts: Ints, mine: Ints, term: int) -> bool:
+def _leans_on_a_match(facts: IntMatrix, mine: IntMatrix, term: int) -> bool:
     """Whether the same content word stands right beside a term in both texts."""
     for near in (term - 1, term + 1):
         if not 0 <= near < len(mine) or mine[near, TIER] == UNMATCHED:
@@ -63,7 +63,7 @@ def _leans_on_a_match(facts: Ints, mine: Ints, term: int) -> bool:
 
 @leaf_kernel
 def _match_single_stems(
-    left: Chains, right: Chains, mine: Ints, theirs: Ints, repeated: Ints
+    left: Chains, right: Chains, mine: IntMatrix, theirs: IntMatrix, repeated: IntMatrix
 ) -> int:
     """Put the first places of the other shared stems in `repeated`, and return how many."""
     count = 0
@@ -80,7 +80,7 @@ def _match_single_stems(
 
 @leaf_kernel
 def _rank_free_pairs(
-    stems: Ints, others: Ints, mine: Ints, theirs: Ints, places: Ints, costs: Ints
+    stems: Ints, others: Ints, mine: IntMatrix, theirs: IntMatrix, places: IntMatrix, costs: Ints
 ) -> int:
     """Keep the pairs of `places` that are still free, with a cost for each. Returns how many."""
     count = 0
@@ -109,14 +109,16 @@ def _run_length(stems: Ints, others: Ints, term: int, other: int) -> int:
 
 @leaf_kernel
 def _match_runs(
-    stems: Ints, others: Ints, mine: Ints, theirs: Ints, places: Ints, order: Ints
+    stems: Ints, others: Ints, mine: IntMatrix, theirs: IntMatrix, places: IntMatrix, order: Ints
 ) -> None:
     for at in range(len(order)):
         _match_run(stems, others, mine, theirs, places[order[at], 0], places[order[at], 1])
 
 
 @leaf_kernel
-def _match_run(stems: Ints, others: Ints, mine: Ints, theirs: Ints, term: int, other: int) -> None:
+def _match_run(
+    stems: Ints, others: Ints, mine: IntMatrix, theirs: IntMatrix, term: int, other: int
+) -> None:
     """Match two free terms, and their neighbours for as long as those are free and agree."""
     if mine[term, TIER] != UNMATCHED or theirs[other, TIER] != UNMATCHED:
         return

@@ -12,7 +12,7 @@ from paraeval.alignment.matches import (
     put,
     support,
 )
-from paraeval.arrays import Ints
+from paraeval.arrays import IntMatrix
 from paraeval.kernels import inner_kernel, leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
 
@@ -23,7 +23,7 @@ _WORTH_OF_SUPPORT = 60
 
 
 @inner_kernel
-def select(proposals: tuple[Ints, ...], mine: Ints, theirs: Ints) -> None:
+def select(proposals: tuple[IntMatrix, ...], mine: IntMatrix, theirs: IntMatrix) -> None:
     """Take candidates greedily: the strongest first, counting the matches around each."""
     candidates = _joined(proposals)
     costs = np.empty(len(candidates), np.int64)
@@ -41,7 +41,7 @@ def select(proposals: tuple[Ints, ...], mine: Ints, theirs: Ints) -> None:
 
 
 @inner_kernel
-def _joined(proposals: tuple[Ints, ...]) -> Ints:
+def _joined(proposals: tuple[IntMatrix, ...]) -> IntMatrix:
     """As `np.concatenate`, which numba is slow to compile."""
     count = 0
     for proposed in proposals:
@@ -57,7 +57,7 @@ def _joined(proposals: tuple[Ints, ...]) -> Ints:
 
 @leaf_kernel
 def propose(
-    candidates: Ints,
+    candidates: IntMatrix,
     row: int,
     start: int,
     end: int,
@@ -72,7 +72,7 @@ def propose(
 
 
 @leaf_kernel
-def is_open(candidates: Ints, row: int, mine: Ints, theirs: Ints) -> bool:
+def is_open(candidates: IntMatrix, row: int, mine: IntMatrix, theirs: IntMatrix) -> bool:
     start, end = candidates[row, _START], candidates[row, _END]
     other_start, other_end = candidates[row, _OTHER_START], candidates[row, _OTHER_END]
     return _has_room(mine, start, end, other_start, other_end) and _has_room(
@@ -81,7 +81,7 @@ def is_open(candidates: Ints, row: int, mine: Ints, theirs: Ints) -> bool:
 
 
 @leaf_kernel
-def _has_room(side: Ints, start: int, end: int, other_start: int, other_end: int) -> bool:
+def _has_room(side: IntMatrix, start: int, end: int, other_start: int, other_end: int) -> bool:
     """Whether a span has a free term, and any others are matched within the other span."""
     free = 0
     for term in range(start, end):
@@ -93,7 +93,7 @@ def _has_room(side: Ints, start: int, end: int, other_start: int, other_end: int
 
 
 @leaf_kernel
-def _accept(candidates: Ints, row: int, side: Ints, own: int, other: int) -> None:
+def _accept(candidates: IntMatrix, row: int, side: IntMatrix, own: int, other: int) -> None:
     """Match the free terms of the span that begins in column `own` to that in column `other`."""
     tier, strength = candidates[row, _TIER], candidates[row, _STRENGTH]
     for term in range(candidates[row, own], candidates[row, own + 1]):

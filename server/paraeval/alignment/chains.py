@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraeval.arrays import Ints
-from paraeval.kernels import inline_kernel, inner_kernel
+from paraeval.arrays import IntMatrix, Ints
+from paraeval.kernels import inner_kernel, leaf_kernel
 from paraeval.text.hash_tables import find_slot, table_size
 from paraeval.text.hashing import EMPTY, extend
 
@@ -39,14 +39,14 @@ def chain(items: Ints) -> Chains:
     return Chains(items, keys, heads, following, repeats)
 
 
-@inline_kernel
+@leaf_kernel
 def first_place(keys: Ints, heads: Ints, item: int) -> int:
     """Takes two arrays of `Chains`, as unpacking it in a hot loop costs reference counts."""
     return int(heads[find_slot(keys, keys, extend(EMPTY, item))])
 
 
 @inner_kernel
-def pair_places(left: Chains, right: Chains, firsts: Ints) -> Ints:
+def pair_places(left: Chains, right: Chains, firsts: IntMatrix) -> IntMatrix:
     """Pair the places of linked items, given their [links, 2] first places.
 
     Returns [pairs, 3]: left place, right place and link.
@@ -75,5 +75,23 @@ def pair_places(left: Chains, right: Chains, firsts: Ints) -> Ints:
 
 @inner_kernel
 def ascending(keys: Ints) -> Ints:
-    """A stable order. One kernel for all callers, since numba compiles its sort slowly."""
-    return np.argsort(keys, kind="mergesort")
+    """A stable order, by merging. numba's own sort takes a second to compile."""
+    order, merged = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
+    for place in range(len(keys)):
+        order[place] = place
+    run = 1
+    while run < len(keys):
+        for start in range(0, len(keys), 2 * run):
+            middle, end = min(start + run, len(keys)), min(start + 2 * run, len(keys))
+            _merge(keys, order, merged, start, middle, end)
+        order, merged, run = merged, order, 2 * run
+    return order
+
+
+@leaf_kernel
+def _merge(keys: Ints, order: Ints, merged: Ints, start: int, middle: int, end: int) -> None:
+    left, right = start, middle
+    for place in range(start, end):
+        is_left = right == end or (left < middle and keys[order[left]] <= keys[order[right]])
+        merged[place] = order[left if is_left else right]
+        left, right = left + is_left, right + (not is_left)

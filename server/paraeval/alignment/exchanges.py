@@ -2,7 +2,7 @@
 
 from paraeval.alignment.matches import LITERAL, OTHER_START, TIER, UNMATCHED, VARIANT, is_match
 from paraeval.analysis.facts import FLAGS, FUNCTION, IS_PRONOUN, KIND, MARKS_AGENT, NUMBER, ORIENTS
-from paraeval.arrays import Ints
+from paraeval.arrays import IntMatrix
 from paraeval.kernels import leaf_kernel
 
 _REACH = 4
@@ -10,7 +10,9 @@ _REACH = 4
 
 
 @leaf_kernel
-def is_pivot(left: Ints, right: Ints, mine: Ints, theirs: Ints, term: int) -> bool:
+def is_pivot(
+    left: IntMatrix, right: IntMatrix, mine: IntMatrix, theirs: IntMatrix, term: int
+) -> bool:
     """Whether the roles on the two sides of a term are reversed in the other text.
 
     They are if they changed sides and nothing was added to say so, or if they kept their sides
@@ -34,7 +36,7 @@ def is_pivot(left: Ints, right: Ints, mine: Ints, theirs: Ints, term: int) -> bo
 
 
 @leaf_kernel
-def are_swapped_numbers(facts: Ints, mine: Ints, term: int) -> bool:
+def are_swapped_numbers(facts: IntMatrix, mine: IntMatrix, term: int) -> bool:
     """As in a score of 1-3 for 3-1."""
     if term + 1 == len(mine) or facts[term, KIND] != NUMBER or facts[term + 1, KIND] != NUMBER:
         return False
@@ -43,7 +45,7 @@ def are_swapped_numbers(facts: Ints, mine: Ints, term: int) -> bool:
 
 
 @leaf_kernel
-def _role(facts: Ints, side: Ints, term: int, step: int) -> int:
+def _role(facts: IntMatrix, side: IntMatrix, term: int, step: int) -> int:
     """The nearest content word or pronoun in one direction, or -1 unless that has a match."""
     for distance in range(1, _REACH + 1):
         near = term + step * distance
@@ -55,7 +57,7 @@ def _role(facts: Ints, side: Ints, term: int, step: int) -> int:
 
 
 @leaf_kernel
-def _is_passive(facts: Ints, side: Ints, verb: int) -> bool:
+def _is_passive(facts: IntMatrix, side: IntMatrix, verb: int) -> bool:
     """An auxiliary of its own stands before the verb, and "by" after it."""
     if not 0 < verb < len(side) - 1 or not facts[verb + 1, FLAGS] & MARKS_AGENT:
         return False
@@ -64,7 +66,7 @@ def _is_passive(facts: Ints, side: Ints, verb: int) -> bool:
 
 
 @leaf_kernel
-def _is_matched(side: Ints, first: int, last: int) -> bool:
+def _is_matched(side: IntMatrix, first: int, last: int) -> bool:
     unmatched = 0
     for term in range(first, last + 1):
         unmatched += side[term, TIER] == UNMATCHED

@@ -16,10 +16,11 @@ from paraeval.analysis.lexicon import Lexicon
 from paraeval.analysis.scanning import Terms
 from paraeval.analysis.terms import read_terms
 from paraeval.analysis.vocabulary import LIBRARIES, build_lexicon
-from paraeval.arrays import Bools, Ints, SmallInts
+from paraeval.arrays import Arrays, Bools, Ints, SmallInts
 from paraeval.cache import cache_folder
+from paraeval.derived import derived_arrays
 from paraeval.languages import Language, language_facts
-from paraeval.tables.format import OPEN_TABLES, Arrays, Table, derived_arrays
+from paraeval.tables.format import OPEN_TABLES, Table
 from paraeval.tables.index import FULL_STRENGTH, PhraseIndex, build_index
 from paraeval.text.batch import Batch
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.alignment.chains import NOWHERE, Chains, chain, first_place
-from paraeval.arrays import Ints
-from paraeval.kernels import inner_kernel
+from paraeval.arrays import IntMatrix, Ints
+from paraeval.kernels import inner_kernel, prefetch
 from paraeval.tables.index import Occurrences, PhraseIndex
 
 # Columns of a link: the first occurrence of its phrase on each side, and the pair's strength.
@@ -30,14 +30,15 @@ def phrases_of(occurrences: Occurrences, text: int) -> Phrases:
 
 
 @inner_kernel
-def find_links(index: PhraseIndex, left: Chains, right: Chains) -> Ints:
+def find_links(index: PhraseIndex, left: Chains, right: Chains) -> IntMatrix:
     """Return [links, 3], a row per pair of distinct phrases however often they occur."""
     _, offsets, paraphrases, strengths = index
-    (mine, my_keys, my_heads, _, _), (theirs, their_keys, their_heads, _, _) = left, right
+    (mine, my_keys, my_heads, following, _), (theirs, their_keys, their_heads, _, _) = left, right
     capacity = 0
-    for first in my_heads:
-        if first != NOWHERE:
-            capacity += min(offsets[mine[first] + 1] - offsets[mine[first]], len(theirs))
+    for place, phrase in enumerate(mine):
+        prefetch(paraphrases, offsets[phrase])
+        is_last = following[place] == NOWHERE
+        capacity += is_last * min(offsets[phrase + 1] - offsets[phrase], len(theirs))
     # Nearly all paraphrases are absent, which this says more cheaply than a look-up.
     may_have = np.zeros(_FILTER, np.bool_)
     for phrase in theirs:

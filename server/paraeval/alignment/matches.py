@@ -4,8 +4,8 @@ No term is matched twice. `mine` is the side in hand, and `theirs` is the other.
 """
 
 from paraeval.analysis.facts import FUNCTION, KIND
-from paraeval.arrays import Ints
-from paraeval.kernels import inline_kernel, leaf_kernel
+from paraeval.arrays import IntMatrix
+from paraeval.kernels import leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
 
 # Columns: the kind of match, its strength, the span on the other side, and whether one side
@@ -21,7 +21,7 @@ _CLAUSE = 7
 """How many terms either side count as its clause."""
 
 
-@inline_kernel
+@leaf_kernel
 def is_match(tier: int) -> bool:
     """Related words and antonyms are aligned, but do not match."""
     return tier != UNMATCHED and tier != RELATED and tier != ANTONYM
@@ -29,7 +29,7 @@ def is_match(tier: int) -> bool:
 
 @leaf_kernel
 def support(
-    mine: Ints, theirs: Ints, start: int, end: int, other_start: int, other_end: int
+    mine: IntMatrix, theirs: IntMatrix, start: int, end: int, other_start: int, other_end: int
 ) -> int:
     """How many terms around a span are aligned with terms around the other span.
 
@@ -46,7 +46,9 @@ def support(
 
 
 @leaf_kernel
-def context_of(facts: Ints, mine: Ints, theirs: Ints, spans: tuple[int, int, int, int]) -> int:
+def context_of(
+    facts: IntMatrix, mine: IntMatrix, theirs: IntMatrix, spans: tuple[int, int, int, int]
+) -> int:
     """How well the texts agree around two spans. At 2 there is some sign, and at 4 little doubt.
 
     Aligned neighbours count up to 2, and so do aligned content words in the clause. Texts that are
@@ -64,13 +66,13 @@ def context_of(facts: Ints, mine: Ints, theirs: Ints, spans: tuple[int, int, int
     return min(content, 2) + min(neighbours, 2 if content or neighbours > 2 else 1)
 
 
-@inline_kernel
+@leaf_kernel
 def displacement(terms: int, other_terms: int, term: int, other: int) -> int:
     """How far apart two terms stand relative to their texts' lengths, below `FULL_STRENGTH`."""
     return int(FULL_STRENGTH * abs(term / terms - other / other_terms))
 
 
 @leaf_kernel
-def put(side: Ints, term: int, tier: int, strength: int, start: int, end: int) -> None:
+def put(side: IntMatrix, term: int, tier: int, strength: int, start: int, end: int) -> None:
     side[term, TIER], side[term, STRENGTH] = tier, strength
     side[term, OTHER_START], side[term, OTHER_END] = start, end

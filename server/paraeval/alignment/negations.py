@@ -22,7 +22,7 @@ from paraeval.alignment.matches import (
 )
 from paraeval.alignment.rivals import find_rival
 from paraeval.analysis.facts import FUNCTION, KIND, NEGATION
-from paraeval.arrays import Ints
+from paraeval.arrays import IntMatrix
 from paraeval.kernels import inner_kernel, leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
 
@@ -33,7 +33,9 @@ _SURE = 600
 
 
 @inner_kernel
-def propose_negations(left: Ints, right: Ints, mine: Ints, theirs: Ints) -> Ints:
+def propose_negations(
+    left: IntMatrix, right: IntMatrix, mine: IntMatrix, theirs: IntMatrix
+) -> IntMatrix:
     candidates, count = np.empty((len(mine), WIDTH), np.int64), 0
     for term in range(len(mine)):
         if left[term, KIND] == NEGATION and mine[term, TIER] == UNMATCHED:
@@ -44,13 +46,15 @@ def propose_negations(left: Ints, right: Ints, mine: Ints, theirs: Ints) -> Ints
 
 
 @leaf_kernel
-def _negate_the_same(facts: Ints, mine: Ints, term: int, other: int) -> bool:
+def _negate_the_same(facts: IntMatrix, mine: IntMatrix, term: int, other: int) -> bool:
     head = _negated_term(facts, mine, term)
     return head != NOWHERE and abs(mine[head, OTHER_START] - other) <= _SCOPE
 
 
 @leaf_kernel
-def mark_contradictions(left: Ints, right: Ints, mine: Ints, theirs: Ints) -> None:
+def mark_contradictions(
+    left: IntMatrix, right: IntMatrix, mine: IntMatrix, theirs: IntMatrix
+) -> None:
     """Mark antonyms, and terms negated on one side only. `Not big` and `small` cancel out."""
     _mark_negated(left, right, mine, theirs)
     _mark_negated(right, left, theirs, mine)
@@ -62,7 +66,9 @@ def mark_contradictions(left: Ints, right: Ints, mine: Ints, theirs: Ints) -> No
 
 
 @leaf_kernel
-def _mark_negated(facts: Ints, other_facts: Ints, mine: Ints, theirs: Ints) -> None:
+def _mark_negated(
+    facts: IntMatrix, other_facts: IntMatrix, mine: IntMatrix, theirs: IntMatrix
+) -> None:
     for term in range(len(mine)):
         if facts[term, KIND] != NEGATION or _is_accounted_for(facts, mine, theirs, term):
             continue
@@ -82,7 +88,7 @@ def _mark_negated(facts: Ints, other_facts: Ints, mine: Ints, theirs: Ints) -> N
 
 
 @leaf_kernel
-def _is_accounted_for(facts: Ints, mine: Ints, theirs: Ints, term: int) -> bool:
+def _is_accounted_for(facts: IntMatrix, mine: IntMatrix, theirs: IntMatrix, term: int) -> bool:
     """Whether a negation is part of a paraphrase, or has its match in the same context."""
     start, end = mine[term, OTHER_START], mine[term, OTHER_END]
     if mine[term, TIER] == PARAPHRASE:
@@ -97,7 +103,7 @@ def _is_accounted_for(facts: Ints, mine: Ints, theirs: Ints, term: int) -> bool:
 
 
 @leaf_kernel
-def _negated_term(facts: Ints, side: Ints, negation: int) -> int:
+def _negated_term(facts: IntMatrix, side: IntMatrix, negation: int) -> int:
     """The content word after a negation, or else the one before it. NOWHERE if it is unaligned.
 
     Marks and line breaks play no part, so a text cannot hide a negation behind them.
@@ -114,7 +120,7 @@ def _negated_term(facts: Ints, side: Ints, negation: int) -> int:
 
 
 @leaf_kernel
-def _is_inserted(side: Ints, term: int) -> bool:
+def _is_inserted(side: IntMatrix, term: int) -> bool:
     """Whether the terms on both sides of a term stand side by side in the other text."""
     if not 0 < term < len(side) - 1 or side[term - 1, TIER] != LITERAL:
         return False
@@ -123,7 +129,9 @@ def _is_inserted(side: Ints, term: int) -> bool:
 
 
 @leaf_kernel
-def _has_negation_near(facts: Ints, side: Ints, start: int, end: int, only_free: bool) -> bool:
+def _has_negation_near(
+    facts: IntMatrix, side: IntMatrix, start: int, end: int, only_free: bool
+) -> bool:
     for term in range(max(0, start - _SCOPE - 1), min(len(facts), end + _SCOPE)):
         if facts[term, KIND] == NEGATION and not (only_free and side[term, TIER] == LITERAL):
             return True

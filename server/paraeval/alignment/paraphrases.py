@@ -16,7 +16,7 @@ from paraeval.alignment.matches import (
     support,
 )
 from paraeval.analysis.facts import FUNCTION, KIND, MEASURE, RARITY
-from paraeval.arrays import Ints
+from paraeval.arrays import IntMatrix
 from paraeval.kernels import inner_kernel, leaf_kernel
 from paraeval.tables.index import Occurrences, PhraseIndex
 
@@ -30,7 +30,7 @@ _MANY_SENSES = 440
 
 
 @inner_kernel
-def open_phrases(found: Occurrences, text: int, side: Ints) -> Phrases:
+def open_phrases(found: Occurrences, text: int, side: IntMatrix) -> Phrases:
     """The phrases of a text that still have a free term. No other can be matched."""
     first, end = found.offsets[text], found.offsets[text + 1]
     kept, count = np.empty((3, end - first), np.int64), 0
@@ -46,8 +46,13 @@ def open_phrases(found: Occurrences, text: int, side: Ints) -> Phrases:
 
 @inner_kernel
 def propose_paraphrases(
-    index: PhraseIndex, left: Phrases, right: Phrases, facts: Ints, mine: Ints, theirs: Ints
-) -> Ints:
+    index: PhraseIndex,
+    left: Phrases,
+    right: Phrases,
+    facts: IntMatrix,
+    mine: IntMatrix,
+    theirs: IntMatrix,
+) -> IntMatrix:
     links = find_links(index, left.chains, right.chains)
     places = pair_places(left.chains, right.chains, links)
     candidates, count = np.empty((len(places), WIDTH), np.int64), 0
@@ -69,7 +74,11 @@ def propose_paraphrases(
 
 @leaf_kernel
 def _tier(
-    facts: Ints, mine: Ints, theirs: Ints, spans: tuple[int, int, int, int], strength: int
+    facts: IntMatrix,
+    mine: IntMatrix,
+    theirs: IntMatrix,
+    spans: tuple[int, int, int, int],
+    strength: int,
 ) -> int:
     """A word has many senses, so the looser a pair is, the more its context must agree."""
     if facts[spans[0], KIND] == MEASURE and strength != OPPOSITE:  # Days are not weeks.

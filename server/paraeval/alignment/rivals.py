@@ -3,12 +3,14 @@
 from paraeval.alignment.chains import NOWHERE
 from paraeval.alignment.matches import OTHER_END, OTHER_START, REACH, TIER, UNMATCHED, is_match
 from paraeval.analysis.facts import FLAGS, KIND
-from paraeval.arrays import Ints
+from paraeval.arrays import IntMatrix
 from paraeval.kernels import leaf_kernel
 
 
 @leaf_kernel
-def find_rival(right: Ints, mine: Ints, theirs: Ints, term: int, kind: int, flags: int) -> int:
+def find_rival(
+    right: IntMatrix, mine: IntMatrix, theirs: IntMatrix, term: int, kind: int, flags: int
+) -> int:
     """An unmatched term with this kind and these flags, where a neighbour would put `term`."""
     for step in (-1, 1):
         near = term + step

@@ -19,8 +19,8 @@ from paraeval.analysis.facts import (
     RARITY,
     TRIGRAMS,
 )
-from paraeval.arrays import Ints, SmallInts
-from paraeval.kernels import inline_kernel, inner_kernel, leaf_kernel
+from paraeval.arrays import IntMatrix, SmallInts
+from paraeval.kernels import inner_kernel, leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
 from paraeval.text.bits import count_bits
 from paraeval.text.hashing import extend
@@ -36,13 +36,13 @@ _WINDOW = 100
 
 @inner_kernel
 def propose_spellings(
-    left: Ints,
-    right: Ints,
+    left: IntMatrix,
+    right: IntMatrix,
     letters: tuple[SmallInts, SmallInts],
-    mine: Ints,
-    theirs: Ints,
+    mine: IntMatrix,
+    theirs: IntMatrix,
     roots: bool,
-) -> Ints:
+) -> IntMatrix:
     """Propose for each free word a compound, or else the closest spelling.
 
     With `roots`, two common words are alike if they begin alike, as derived words do.
@@ -64,8 +64,8 @@ def propose_spellings(
     return candidates[:count]
 
 
-@inline_kernel
-def _is_free_word(facts: Ints, side: Ints, term: int) -> bool:
+@leaf_kernel
+def _is_free_word(facts: IntMatrix, side: IntMatrix, term: int) -> bool:
     return bool(
         side[term, TIER] == UNMATCHED and not facts[term, FLAGS] & (IS_UNSPACED | IS_REWRITTEN)
     )
@@ -73,16 +73,16 @@ def _is_free_word(facts: Ints, side: Ints, term: int) -> bool:
 
 @leaf_kernel
 def _propose_best(
-    left: Ints,
-    right: Ints,
+    left: IntMatrix,
+    right: IntMatrix,
     letters: tuple[SmallInts, SmallInts],
-    sides: tuple[Ints, Ints],
+    sides: tuple[IntMatrix, IntMatrix],
     term: int,
-    free: Ints,
+    free: IntMatrix,
     first: int,
     end: int,
     roots: bool,
-    candidates: Ints,
+    candidates: IntMatrix,
     row: int,
 ) -> bool:
     """`free` is [2, terms]: the other side's free words, and the id of each with the next."""
@@ -107,7 +107,7 @@ def _propose_best(
 
 
 @leaf_kernel
-def _joined_id(facts: Ints, letters: SmallInts, term: int) -> int:
+def _joined_id(facts: IntMatrix, letters: SmallInts, term: int) -> int:
     """The id of a term and the next as one word, or 0 at the end of the text."""
     if term + 1 == len(facts):
         return 0
@@ -117,8 +117,8 @@ def _joined_id(facts: Ints, letters: SmallInts, term: int) -> int:
     return int(joined)
 
 
-@inline_kernel
-def _may_be_alike(left: Ints, term: int, right: Ints, other: int) -> bool:
+@leaf_kernel
+def _may_be_alike(left: IntMatrix, term: int, right: IntMatrix, other: int) -> bool:
     """A quick test on the words' trigram bits, which `_likeness` then confirms on the letters."""
     mine, theirs = np.uint64(left[term, TRIGRAMS]), np.uint64(right[other, TRIGRAMS])
     return 6 * count_bits(mine & theirs) >= count_bits(mine) + count_bits(theirs)
@@ -126,9 +126,9 @@ def _may_be_alike(left: Ints, term: int, right: Ints, other: int) -> bool:
 
 @leaf_kernel
 def _likeness(
-    left: Ints,
+    left: IntMatrix,
     term: int,
-    right: Ints,
+    right: IntMatrix,
     other: int,
     letters: tuple[SmallInts, SmallInts],
     roots: bool,

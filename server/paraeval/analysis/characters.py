@@ -5,7 +5,7 @@ import unicodedata
 import numpy as np
 
 from paraeval.arrays import SmallInts
-from paraeval.kernels import inline_kernel
+from paraeval.kernels import leaf_kernel
 from paraeval.text import characters
 
 STRAY, NEWLINE, STOP, PAUSE, ENCLOSER, JOINER = range(6)
@@ -71,7 +71,7 @@ def _classes(broad: SmallInts) -> SmallInts:
     return classes
 
 
-@inline_kernel
+@leaf_kernel
 def entry_of(table: SmallInts, code: int) -> int:
     """A character's class, case and form, packed for the three functions below."""
     if code >= _TABULATED:
@@ -79,17 +79,17 @@ def entry_of(table: SmallInts, code: int) -> int:
     return int(table[np.uint64(code)])
 
 
-@inline_kernel
+@leaf_kernel
 def class_of(entry: int) -> int:
     return entry & _CLASS_MASK
 
 
-@inline_kernel
+@leaf_kernel
 def is_upper(entry: int) -> bool:
     return entry & _UPPER_CASE != 0
 
 
-@inline_kernel
+@leaf_kernel
 def form_of(entry: int) -> int:
     """The code point in lower case. Digits of every script become 0 to 9."""
     return entry >> _FORM_SHIFT

@@ -4,7 +4,7 @@ import math
 
 from paraeval.analysis.characters import DIGIT, class_of, form_of
 from paraeval.arrays import SmallInts
-from paraeval.kernels import inline_kernel, leaf_kernel
+from paraeval.kernels import leaf_kernel
 from paraeval.text.hashing import EMPTY, extend
 
 _ZERO, _DOT, _COMMA, _SLASH, _SPACE = map(ord, "0.,/ ")
@@ -73,7 +73,7 @@ def _denominator(text: SmallInts, at: int, end: int) -> tuple[int, int]:
     return value, following
 
 
-@inline_kernel
+@leaf_kernel
 def _digits_from(text: SmallInts, start: int, end: int) -> int:
     """How many digits follow, up to the four that are too many for a group."""
     at = start

@@ -4,7 +4,7 @@ from itertools import count
 
 import numpy as np
 
-from paraeval.kernels import inline_kernel
+from paraeval.kernels import leaf_kernel
 
 ID, STEM, KIND, RARITY, FLAGS, VALUE = range(6)
 """`VALUE` holds the bits of a float, if the term `HAS_VALUE`."""
@@ -53,11 +53,11 @@ MARKS = (1 << 6) - 1 | ENDS_QUESTION | QUOTES
 CASE = IS_CAPITALISED | IS_LOWER_CASE | HAS_INNER_CAPITAL
 
 
-@inline_kernel
+@leaf_kernel
 def to_bits(value: float) -> int:
     return np.float64(value).view(np.int64)  # type: ignore[return-value]
 
 
-@inline_kernel
+@leaf_kernel
 def from_bits(bits: int) -> float:
     return np.int64(bits).view(np.float64)

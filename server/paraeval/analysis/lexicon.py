@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from paraeval.analysis import facts as fact
 from paraeval.analysis.morphology import has_stemmer, positive_forms, snowball_stems
 from paraeval.analysis.scanning import Terms, spell
-from paraeval.arrays import Ints, SmallInts
+from paraeval.arrays import IntMatrix, Ints, SmallInts
 from paraeval.kernels import kernel
 from paraeval.languages import Language
 from paraeval.text.hash_tables import KEY, find_slot
@@ -69,7 +69,7 @@ def _word_ids(codes: SmallInts, words: int) -> Ints:
 
 
 @kernel
-def _mark_negative(entries: Ints, tokens: Ints, places: Ints, bases: Ints) -> None:
+def _mark_negative(entries: IntMatrix, tokens: IntMatrix, places: Ints, bases: Ints) -> None:
     keys = entries[:, KEY]
     for at in range(len(places)):
         if entries[find_slot(keys, keys, bases[at]), fact.STEM]:

@@ -10,7 +10,7 @@ from paraeval.analysis.facts import (
     KIND,
     RARITY,
 )
-from paraeval.arrays import Ints
+from paraeval.arrays import IntMatrix
 from paraeval.kernels import leaf_kernel
 
 _RARE = 800
@@ -18,7 +18,7 @@ _SHORTEST_HEADLINE = 4
 
 
 @leaf_kernel
-def mark_names(facts: Ints, first: int, end: int, capitalises_nouns: bool) -> None:
+def mark_names(facts: IntMatrix, first: int, end: int, capitalises_nouns: bool) -> None:
     """A capital marks a name unless something else explains it.
 
     It may begin a sentence, if the word is not rare. The language may capitalise all its nouns, and

@@ -19,8 +19,8 @@ from paraeval.analysis.facts import (
     from_bits,
     to_bits,
 )
-from paraeval.arrays import Ints
-from paraeval.kernels import inline_kernel, leaf_kernel
+from paraeval.arrays import IntMatrix
+from paraeval.kernels import leaf_kernel
 from paraeval.text.hashing import EMPTY, extend
 
 SMALL_NUMBER_RARITY, _NUMBER_RARITY = 450, 800
@@ -30,7 +30,7 @@ _LARGEST = 1e21
 
 
 @leaf_kernel
-def join_numbers(facts: Ints, first: int, end: int) -> int:
+def join_numbers(facts: IntMatrix, first: int, end: int) -> int:
     """Rewrite one text's rows in place, and return their new end.
 
     `twenty-five`, `2.5 million`, `minus five` and `6th` become a term each, identified by value.
@@ -51,23 +51,23 @@ def join_numbers(facts: Ints, first: int, end: int) -> int:
     return count
 
 
-@inline_kernel
-def _has(facts: Ints, term: int, flags: int) -> bool:
+@leaf_kernel
+def _has(facts: IntMatrix, term: int, flags: int) -> bool:
     return bool(facts[term, FLAGS] & flags)
 
 
-@inline_kernel
-def _runs_on(facts: Ints, term: int, end: int) -> bool:
+@leaf_kernel
+def _runs_on(facts: IntMatrix, term: int, end: int) -> bool:
     return term + 1 < end and not _has(facts, term, _SEPARATING_MARKS | fact.IS_ORDINAL)
 
 
 @leaf_kernel
-def _is_number_next(facts: Ints, term: int, end: int) -> bool:
+def _is_number_next(facts: IntMatrix, term: int, end: int) -> bool:
     return _runs_on(facts, term, end) and _has(facts, term + 1, HAS_VALUE)
 
 
 @leaf_kernel
-def _read_amount(facts: Ints, term: int, end: int, is_money: bool) -> tuple[float, int]:
+def _read_amount(facts: IntMatrix, term: int, end: int, is_money: bool) -> tuple[float, int]:
     """Return the value of the number that begins at `term`, and its last term."""
     value, place, is_spelt_out = from_bits(facts[term, VALUE]), 0.0, False
     while _runs_on(facts, term, end) and abs(value) < _LARGEST:
@@ -110,7 +110,7 @@ def _read_amount(facts: Ints, term: int, end: int, is_money: bool) -> tuple[floa
 
 
 @leaf_kernel
-def _are_digit_words(facts: Ints, term: int, end: int) -> bool:
+def _are_digit_words(facts: IntMatrix, term: int, end: int) -> bool:
     """Whether this term and the next are both characters for single digits."""
     count = 0
     for near in range(term, min(term + 2, end)):
@@ -133,7 +133,7 @@ def _joint(known: float, value: float, follows_digits: bool, is_glued: bool) -> 
 
 
 @leaf_kernel
-def _write_number(facts: Ints, row: int, first: int, last: int, value: float) -> None:
+def _write_number(facts: IntMatrix, row: int, first: int, last: int, value: float) -> None:
     """An ordinal has the stem of its cardinal, so that `July 6` meets `July 6th`."""
     # Rounding off the last bits makes 28.2 times a billion equal 28,200,000,000.
     stem = extend(extend(EMPTY, NUMBER), (to_bits(value) + 128) >> 8)
@@ -152,7 +152,7 @@ def _write_number(facts: Ints, row: int, first: int, last: int, value: float) ->
 
 
 @leaf_kernel
-def _mark_measure(facts: Ints, before: int, term: int, opens_text: bool) -> None:
+def _mark_measure(facts: IntMatrix, before: int, term: int, opens_text: bool) -> None:
     """Mark a unit after a number. A currency sign moves behind its number, where it is spoken."""
     if facts[before, KIND] == NUMBER and _has(facts, term, fact.IS_UNIT):
         facts[term, KIND] = fact.MEASURE
@@ -170,7 +170,7 @@ def _mark_measure(facts: Ints, before: int, term: int, opens_text: bool) -> None
         facts[term, FLAGS] = (facts[term, FLAGS] ^ placed) & ~fact.IS_CURRENCY
 
 
-@inline_kernel
-def _copy(facts: Ints, source: int, target: int) -> None:
+@leaf_kernel
+def _copy(facts: IntMatrix, source: int, target: int) -> None:
     for column in range(fact.FACTS if source != target else 0):
         facts[target, column] = facts[source, column]

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from paraeval.arrays import Bytes, Ints, SmallInts
+from paraeval.arrays import Bytes, IntMatrix, Ints, SmallInts
 from paraeval.kernels import inner_kernel, kernel
 from paraeval.text.batch import Batch
 from paraeval.text.characters import character_table, decode, describe
@@ -112,11 +112,11 @@ def _stem_words(
     starts: Ints,
     ends: Ints,
     table: SmallInts,
-    rules: Ints,
+    rules: IntMatrix,
     groups: Ints,
     is_nltk: bool,
     shortest: int,
-    known: Ints,
+    known: IntMatrix,
 ) -> Ints:
     longest = 0
     for word in range(len(ids)):
@@ -147,7 +147,7 @@ def _stem_words(
 
 
 @inner_kernel
-def _bisect(known: Ints, word: int) -> int:
+def _bisect(known: IntMatrix, word: int) -> int:
     low, high = 0, known.shape[1]
     while low < high:
         middle = (low + high) >> 1
@@ -156,7 +156,7 @@ def _bisect(known: Ints, word: int) -> int:
 
 
 @inner_kernel
-def _strip(letters: Ints, size: int, rules: Ints, groups: Ints, is_nltk: bool) -> int:
+def _strip(letters: Ints, size: int, rules: IntMatrix, groups: Ints, is_nltk: bool) -> int:
     """Stem `letters[:size]` in place, and return the new size."""
     tail, finished = _tail(letters, size), -1
     rule = groups[tail & 0xFF]

@@ -21,8 +21,8 @@ from paraeval.analysis.characters import (
 )
 from paraeval.analysis.digits import read_number
 from paraeval.analysis.facts import END, FIRST, FLAGS, ID, KIND, LAST, START, VALUE
-from paraeval.arrays import Bytes, Ints, SmallInts
-from paraeval.kernels import inline_kernel, kernel, leaf_kernel
+from paraeval.arrays import Bytes, IntMatrix, Ints, SmallInts
+from paraeval.kernels import kernel, leaf_kernel
 from paraeval.text.batch import Batch
 from paraeval.text.characters import decode
 from paraeval.text.hashing import EMPTY, extend
@@ -38,10 +38,10 @@ _DOUBLED_MARKS = tuple(map(ord, ".-—…'`"))
 class Terms(NamedTuple):
     """A batch's tokens or terms. Text `i` has those from `offsets[i]` up to `offsets[i + 1]`."""
 
-    facts: Ints  # [terms, FACTS]
+    facts: IntMatrix  # [terms, FACTS]
     offsets: Ints  # [texts + 1]
     characters: SmallInts  # [characters], the scanner's entry for each
-    marks: Ints  # [texts, MARK_CLASSES], how many of each class a text has
+    marks: IntMatrix  # [texts, MARK_CLASSES], how many of each class a text has
 
     def words(self) -> Words:
         ids, starts, ends = (self.facts[:, column].copy() for column in (ID, START, END))
@@ -62,7 +62,7 @@ def spell(tokens: Terms, chosen: Ints) -> list[str]:
 @kernel
 def _scan(
     data: Bytes, texts: Ints, table: SmallInts, point: int
-) -> tuple[Ints, Ints, SmallInts, Ints]:
+) -> tuple[IntMatrix, Ints, SmallInts, IntMatrix]:
     text, places = np.empty(len(data), np.int32), np.empty(len(data), np.int64)
     bounds = np.zeros(len(texts), np.int64)
     most_tokens = _decode(data, texts, table, text, places, bounds)
@@ -105,7 +105,7 @@ def _decode(
 
 @leaf_kernel
 def _scan_text(
-    text: SmallInts, first: int, end: int, point: int, tokens: Ints, count: int, marks: Ints
+    text: SmallInts, first: int, end: int, point: int, tokens: IntMatrix, count: int, marks: Ints
 ) -> int:
     """Write one text's tokens from row `count` on, and return the row after them."""
     at, first_token, has_words = first, count, _has_words(text, first, end)
@@ -132,7 +132,7 @@ def _scan_text(
 
 
 @leaf_kernel
-def _takes_minus(text: SmallInts, tokens: Ints, row: int, start: int) -> bool:
+def _takes_minus(text: SmallInts, tokens: IntMatrix, row: int, start: int) -> bool:
     """Whether a token is a negative number whose minus stands right before it."""
     return bool(tokens[row, VALUE] < 0 and class_of(text[start - 1]) != SIGN)
 
@@ -144,7 +144,7 @@ def _has_words(text: SmallInts, at: int, end: int) -> bool:
     return at < end
 
 
-@inline_kernel
+@leaf_kernel
 def _class_at(text: SmallInts, first: int, at: int, end: int) -> int:
     """Line breaks and the ends of the text count as spaces."""
     kind = class_of(text[at]) if first <= at < end else SPACE
@@ -202,7 +202,7 @@ def _is_sign(text: SmallInts, first: int, at: int, end: int) -> bool:
 
 @leaf_kernel
 def _read_number(
-    text: SmallInts, first: int, at: int, end: int, point: int, tokens: Ints, row: int
+    text: SmallInts, first: int, at: int, end: int, point: int, tokens: IntMatrix, row: int
 ) -> int:
     is_negative = _is_negative(text, first, at, end)
     spelling, value, at = read_number(text, first, at, end, point)
@@ -213,7 +213,7 @@ def _read_number(
 
 
 @leaf_kernel
-def _read_word(text: SmallInts, at: int, end: int, tokens: Ints, row: int) -> int:
+def _read_word(text: SmallInts, at: int, end: int, tokens: IntMatrix, row: int) -> int:
     """Read a word, a run of initials, or one letter of an unspaced script. Returns its end."""
     start, is_spaced = at, class_of(text[at]) == LETTER
     word, trigrams, recent, letters, capitals, is_initials = EMPTY, 0, 0, 0, 0, False
@@ -246,18 +246,18 @@ def _read_word(text: SmallInts, at: int, end: int, tokens: Ints, row: int) -> in
     return at
 
 
-@inline_kernel
+@leaf_kernel
 def next_gram(recent: int, code: int) -> int:
     """The latest three characters, as 21 bits each."""
     return (recent & ((1 << 42) - 1)) << 21 | code
 
 
-@inline_kernel
+@leaf_kernel
 def _trigram_bit(trigram: int) -> int:
     return 1 << (extend(EMPTY, trigram) >> 58 & 63)
 
 
-@inline_kernel
+@leaf_kernel
 def _case(is_capitalised: bool, capitals: int) -> int:
     first = facts.IS_CAPITALISED if is_capitalised else facts.IS_LOWER_CASE
     return first | (capitals > is_capitalised) * facts.HAS_INNER_CAPITAL
@@ -286,7 +286,7 @@ def _read_mark(text: SmallInts, at: int, end: int, marks: Ints) -> tuple[int, in
 
 
 @kernel
-def _spell(tokens: Ints, text: SmallInts, chosen: Ints) -> SmallInts:
+def _spell(tokens: IntMatrix, text: SmallInts, chosen: Ints) -> SmallInts:
     """Return the tokens' code points, with a newline after each token."""
     size = len(chosen)
     for token in chosen:

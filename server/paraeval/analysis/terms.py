@@ -9,10 +9,10 @@ from paraeval.analysis.lexicon import Lexicon, describe_unknown
 from paraeval.analysis.names import mark_names
 from paraeval.analysis.numbers import join_numbers
 from paraeval.analysis.scanning import Terms, scan
-from paraeval.arrays import Bools, Ints
+from paraeval.arrays import Bools, IntMatrix, Ints
 from paraeval.kernels import kernel, leaf_kernel
 from paraeval.text.batch import Batch
-from paraeval.text.hash_tables import KEY, find_slot
+from paraeval.text.hash_tables import AHEAD, KEY, find_slot, prefetch_slot
 from paraeval.text.hashing import extend
 from paraeval.text.sentences import Split, mark_sentences
 
@@ -36,14 +36,14 @@ def read_terms(batch: Batch, lexicon: Lexicon, split: Split) -> Terms:
 
 @kernel
 def _look_up(
-    entries: Ints, tokens: Ints, begins: Bools, has_frequencies: bool
+    entries: IntMatrix, tokens: IntMatrix, begins: Bools, has_frequencies: bool
 ) -> tuple[Ints, Ints]:
     """Fill in the tokens' facts. Returns each one's slot, and the words that have no entry."""
     slots, unknown = np.empty(len(tokens), np.int64), np.empty(len(tokens), np.int64)
     keys, count = entries[:, KEY], 0
-    for token in range(len(tokens)):  # With no branch, the processor fetches many rows at once.
-        slots[token] = keys[np.uint64(tokens[token, ID] & (len(keys) - 1))]
     for token in range(len(tokens)):
+        if token + AHEAD < len(tokens):
+            prefetch_slot(entries, tokens[token + AHEAD, ID])
         slot = slots[token] = find_slot(keys, keys, tokens[token, ID])
         tokens[token, FLAGS] |= fact.BEGINS_SENTENCE * begins[token]
         if entries[slot, STEM] and tokens[token, KIND] != fact.NUMBER:
@@ -58,7 +58,7 @@ def _look_up(
 
 
 @leaf_kernel
-def _take_entry(entries: Ints, slot: int, facts: Ints, row: int) -> None:
+def _take_entry(entries: IntMatrix, slot: int, facts: IntMatrix, row: int) -> None:
     facts[row, ID], facts[row, STEM] = entries[slot, KEY], entries[slot, STEM]
     facts[row, KIND], facts[row, RARITY] = entries[slot, KIND], entries[slot, RARITY]
     facts[row, VALUE] = entries[slot, VALUE]
@@ -66,7 +66,7 @@ def _take_entry(entries: Ints, slot: int, facts: Ints, row: int) -> None:
 
 
 @leaf_kernel
-def _guess(tokens: Ints, token: int, has_frequencies: bool) -> None:
+def _guess(tokens: IntMatrix, token: int, has_frequencies: bool) -> None:
     """A word that a frequency list lacks is rare. Without a list, short words are common."""
     tokens[token, STEM], tokens[token, RARITY] = tokens[token, ID], fact.RAREST
     letters = tokens[token, fact.LAST] - tokens[token, fact.FIRST]
@@ -82,8 +82,8 @@ def _guess(tokens: Ints, token: int, has_frequencies: bool) -> None:
 
 @kernel
 def _make_terms(
-    entries: Ints, tokens: Ints, texts: Ints, slots: Ints, capitalises_nouns: bool
-) -> tuple[Ints, Ints]:
+    entries: IntMatrix, tokens: IntMatrix, texts: Ints, slots: Ints, capitalises_nouns: bool
+) -> tuple[IntMatrix, Ints]:
     most_terms = len(tokens)
     for token in range(len(tokens)):
         most_terms += tokens[token, FLAGS] & (_IN_A_PHRASE | fact.HAS_NEGATIVE_AFFIX) != 0
@@ -98,7 +98,13 @@ def _make_terms(
 
 @leaf_kernel
 def _rewrite(
-    entries: Ints, tokens: Ints, slots: Ints, first: int, end: int, facts: Ints, count: int
+    entries: IntMatrix,
+    tokens: IntMatrix,
+    slots: Ints,
+    first: int,
+    end: int,
+    facts: IntMatrix,
+    count: int,
 ) -> int:
     """Write the terms for one text's tokens from row `count` on, and return the row after them."""
     keys, token = entries[:, KEY], first
@@ -153,7 +159,7 @@ def _rewrite(
 
 @leaf_kernel
 def _longest_phrase(
-    entries: Ints, tokens: Ints, slot: int, first: int, end: int
+    entries: IntMatrix, tokens: IntMatrix, slot: int, first: int, end: int
 ) -> tuple[int, int]:
     """Return the slot and the last token of the longest phrase from here, or this token's."""
     keys, key, found, last, token = entries[:, KEY], tokens[first, ID], slot, first, first + 1
@@ -167,7 +173,7 @@ def _longest_phrase(
 
 
 @leaf_kernel
-def _stands_alone(tokens: Ints, first: int, token: int, end: int) -> bool:
+def _stands_alone(tokens: IntMatrix, first: int, token: int, end: int) -> bool:
     is_opening = token == first or tokens[token - 1, fact.LAST] < tokens[token, fact.FIRST]
     return is_opening and (
         token + 1 == end or tokens[token, fact.LAST] < tokens[token + 1, fact.FIRST]

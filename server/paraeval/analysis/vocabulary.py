@@ -71,7 +71,6 @@ class _Builder:
 
     def __init__(self, language: Language) -> None:
         self.language, self.characters = language, scanner_table(language.dotless_i)
-        self.characters.flags.writeable = False
         self.point = ord(numbers.decimal_point(language.code) or "\0")
         self._words = np.zeros((0, ENTRY_WIDTH), np.int64)
         self._ids = np.zeros(0, np.int64)

@@ -1,6 +1,7 @@
 """Picks the command, and turns errors into messages."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -19,10 +20,21 @@ COMMANDS = {
     "mbr": Command("paraeval.cli.mbr", "choose among candidates by minimum Bayes risk"),
     "metrics": Command("paraeval.cli.metrics", "list the text metrics and their options"),
     "serve": Command("paraeval.cli.serve", "run the gRPC server"),
+    "compile": Command("paraeval.cli.compile", "fill the cache, for an image or a shared folder"),
     "table": Command("paraeval.cli.table", "build, import and inspect paraphrase tables"),
     **registry.COMMANDS,
 }
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_OBJECTS_PER_COLLECTION = 50_000
+
+
+def program() -> int:
+    """`main`, for a process of its own, in which collecting garbage would mostly walk modules."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(words: list[str] | None = None) -> int:

@@ -12,7 +12,7 @@ __all__ = ["LOCAL_ENGINE", "Engine", "Measurement", "References"]
 
 
 def __getattr__(name: str) -> Any:
-    """Import these on first use, so that `score --server` can use `corpus` without numba."""
+    """Import these on first use, so that `score --server` can use `corpus` without numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'paraeval.engine' has no attribute {name!r}")
     return getattr(import_module("paraeval.engine.core"), name)

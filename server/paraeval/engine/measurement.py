@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from paraeval.arrays import Floats, Ints
+from paraeval.arrays import Floats, IntMatrix, Ints
 from paraeval.engine.identifying import check_counted_language
 from paraeval.engine.references import (
     BLANK_SEGMENTS,
@@ -98,7 +98,7 @@ def check_script(metric: Metric[Any], counts: Sequence[int]) -> None:
 
 
 @kernel
-def _add_rows(rows: Ints, total: Ints) -> None:
+def _add_rows(rows: IntMatrix, total: Ints) -> None:
     """Add the rows to `total`. numpy's sum is slow to start, and slow on narrow rows."""
     for row in range(len(rows)):
         for column in range(len(total)):

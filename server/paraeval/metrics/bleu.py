@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from paraeval.arrays import Floats, Ints
+from paraeval.arrays import FloatMatrix, Floats, IntMatrix, Ints
 from paraeval.kernels import kernel
 from paraeval.metrics.contract import Pairing
 from paraeval.metrics.ngrams import MAX_ORDER, clipped_matches
@@ -163,8 +163,8 @@ class Bleu(SacreMetric[Tokens]):
 
 @kernel
 def _fill(
-    rows: Ints,
-    matches: Ints,
+    rows: IntMatrix,
+    matches: IntMatrix,
     left: Ints,
     right: Ints,
     hypotheses: Ints,
@@ -188,7 +188,7 @@ def _fill(
 
 @kernel
 def _evaluate(
-    rows: Ints, parts: Floats, added: float, floor: float, decay: float, effective: bool
+    rows: IntMatrix, parts: FloatMatrix, added: float, floor: float, decay: float, effective: bool
 ) -> None:
     """Fill in `parts`, [_PRECISIONS + orders, rows].
 

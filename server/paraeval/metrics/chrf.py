@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraeval.arrays import Floats, Ints
-from paraeval.kernels import kernel
+from paraeval.arrays import FloatMatrix, Floats, IntMatrix, Ints
+from paraeval.kernels import kernel, leaf_kernel
 from paraeval.metrics.contract import Pairing
 from paraeval.metrics.ngram_index import all_pairs_matches
 from paraeval.metrics.ngrams import MAX_ORDER, clipped_matches, each_reference
@@ -134,7 +134,13 @@ class Chrf(SacreMetric[list[Level]]):
 
 @kernel
 def _fill(
-    rows: Ints, first: int, matches: Ints, left: Ints, right: Ints, lefts: Ints, rights: Ints
+    rows: IntMatrix,
+    first: int,
+    matches: IntMatrix,
+    left: Ints,
+    right: Ints,
+    lefts: Ints,
+    rights: Ints,
 ) -> None:
     for pair in range(len(rows)):
         length = left[lefts[pair] + 1] - left[lefts[pair]]
@@ -158,7 +164,7 @@ def _first_best(scores: Floats, groups: Ints) -> Ints:
 
 
 @kernel
-def _evaluate(rows: Ints, weight: float, eps_smoothing: bool) -> Floats:
+def _evaluate(rows: IntMatrix, weight: float, eps_smoothing: bool) -> FloatMatrix:
     """Return [3, rows]. The arithmetic is in sacrebleu's order, so that ties fall the same way."""
     orders = rows.shape[1] // _COLUMNS
     parts = np.empty((3, len(rows)), np.float64)
@@ -186,7 +192,7 @@ def _evaluate(rows: Ints, weight: float, eps_smoothing: bool) -> Floats:
     return parts
 
 
-@kernel
+@leaf_kernel
 def _f_score(precision: float, recall: float, weight: float, undefined: float) -> float:
     denominator = weight * precision + recall
     return (1 + weight) * precision * recall / denominator if denominator > 0 else undefined

@@ -6,7 +6,7 @@ they have clipped matches, and the work for a pair is one addition for each of i
 
 import numpy as np
 
-from paraeval.arrays import Ints, SmallInts
+from paraeval.arrays import Ints, SmallIntMatrix
 from paraeval.kernels import kernel
 from paraeval.metrics.ngrams import TokenIds
 from paraeval.text.batch import spanned
@@ -59,7 +59,7 @@ def _number_terms(ids: Ints, offsets: Ints, ngrams: Ints, order: int) -> tuple[I
 
 
 @kernel
-def _count_shared(terms: Ints, bounds: Ints, vocabulary: int, columns: int) -> SmallInts:
+def _count_shared(terms: Ints, bounds: Ints, vocabulary: int, columns: int) -> SmallIntMatrix:
     """Return [rows, columns] shared terms. The columns' texts come first, then the rows'."""
     starts = np.zeros(vocabulary + 1, np.int64)
     for at in range(bounds[columns]):

@@ -8,8 +8,8 @@ from typing import Protocol
 
 import numpy as np
 
-from paraeval.arrays import Ints
-from paraeval.kernels import kernel
+from paraeval.arrays import IntMatrix, Ints
+from paraeval.kernels import inner_kernel, kernel, leaf_kernel
 from paraeval.metrics.contract import Pairing
 from paraeval.text.bits import count_bits
 from paraeval.text.hash_tables import find_slot, table_size
@@ -69,7 +69,7 @@ def _clipped_matches(
     hypotheses: Ints,
     references: Ints,
     groups: Ints,
-    matches: Ints,
+    matches: IntMatrix,
 ) -> None:
     most_tokens = _BITS
     for segment in range(len(hypotheses)):
@@ -88,7 +88,7 @@ def _clipped_matches(
             _match_in_table(hypothesis, right, right_offsets, own, matches[segment])
 
 
-@kernel
+@leaf_kernel
 def _columns_needed(offsets: Ints, references: Ints, first: int, last: int) -> int:
     """A column of the work space for each token of these references, and one to end each."""
     columns = last - first
@@ -97,9 +97,15 @@ def _columns_needed(offsets: Ints, references: Ints, first: int, last: int) -> i
     return columns
 
 
-@kernel
+@leaf_kernel
 def _match_in_bits(
-    hypothesis: Ints, right: Ints, offsets: Ints, own: Ints, table: Ints, work: Ints, matches: Ints
+    hypothesis: Ints,
+    right: Ints,
+    offsets: Ints,
+    own: Ints,
+    table: IntMatrix,
+    work: IntMatrix,
+    matches: Ints,
 ) -> None:
     """Each n-gram of a reference takes the first equal n-gram of the hypothesis that is free.
 
@@ -151,7 +157,7 @@ def _match_in_bits(
         first += step
 
 
-@kernel
+@inner_kernel
 def _match_in_table(hypothesis: Ints, right: Ints, offsets: Ints, own: Ints, matches: Ints) -> None:
     size = table_size(len(hypothesis))
     for order in range(len(matches)):
@@ -172,7 +178,7 @@ def _match_in_table(hypothesis: Ints, right: Ints, offsets: Ints, own: Ints, mat
             matches[order] += min(counts[each], allowed[each])
 
 
-@kernel
+@leaf_kernel
 def _ngram(ids: Ints, start: int, length: int) -> int:
     ngram = EMPTY
     for at in range(start, start + length):

@@ -5,8 +5,8 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from paraeval.arrays import Floats, Ints
-from paraeval.kernels import inline_kernel, kernel
+from paraeval.arrays import FloatMatrix, Floats, IntMatrix, Ints
+from paraeval.kernels import kernel, leaf_kernel
 from paraeval.metrics.contract import ONE, Metric, Pairing, Prepared
 from paraeval.stats.f_measure import f_measure
 
@@ -62,12 +62,12 @@ def needed_pairs(pairing: Pairing, refs: str) -> Pairing:
     return Pairing(pairing.hypotheses, firsts, np.arange(len(pairing.offsets)))
 
 
-f_score = inline_kernel(f_measure)
+f_score = leaf_kernel(f_measure)
 """`f_measure` for kernels."""
 
 
 @kernel
-def _combine(values: Floats, offsets: Ints, best: bool, mean: bool, column: int) -> Ints:
+def _combine(values: FloatMatrix, offsets: Ints, best: bool, mean: bool, column: int) -> IntMatrix:
     rows = np.empty((len(offsets) - 1, values.shape[1] + 1), np.int64)
     for segment in range(len(rows)):
         first, end = offsets[segment], offsets[segment + 1]

@@ -69,7 +69,7 @@ def serve(settings: Settings) -> None:
         telemetry.log("starting", address=address, prometheus=prometheus, version=__version__)
         warm(engine, settings)
         gc.collect()
-        gc.freeze()  # Full collections would otherwise walk numba's objects in mid-call.
+        gc.freeze()  # Full collections would otherwise walk every module's objects in mid-call.
         sys.setswitchinterval(_SWITCH_SECONDS)
         stop = threading.Event()
         for number in _STOP_SIGNALS:

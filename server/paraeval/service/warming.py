@@ -1,18 +1,13 @@
 """Loading tables and compiling kernels, by running each metric and task on a small sample."""
 
-import io
 import logging
-import multiprocessing
-import os
 import pkgutil
-import threading
-from contextlib import redirect_stderr, suppress
-
-from numba.core import event
+from contextlib import suppress
 
 import paraeval
 from paraeval.engine import Engine
 from paraeval.engine.selection import mbr
+from paraeval.kernels.everything import load_every_kernel
 from paraeval.limits import Limits
 from paraeval.metrics.registry import NEURAL
 from paraeval.resources import Resources
@@ -40,47 +35,18 @@ _VARIANTS = {
 _LIGHTER = {"meteor": "meteor:synonyms=false"}
 
 
-class _NotCompiled(BaseException):
-    """A kernel is not in the cache. No `except Exception` may catch this on its way out."""
-
-
-class _StopAtCompile(event.Listener):  # type: ignore[misc]
-    def on_start(self, event: object) -> None:
-        raise _NotCompiled
-
-    def on_end(self, event: object) -> None:
-        """numba requires this half of a listener."""
-
-
 def warm(engine: ServedEngine, settings: Settings) -> None:
-    """Load the kernels and models. A child process compiles missing kernels, to save memory."""
-    try:
-        with event.install_listener("numba:compile", _StopAtCompile()):
-            _warm_here(engine, settings)
-    except _NotCompiled:
-        child = multiprocessing.get_context("spawn").Process(target=_fill_cache, args=[settings])
-        child.start()
-        child.join()
-        _warm_here(engine, settings)
+    """Load the kernels, tables and models."""
+    if settings.only is None and settings.warm is None:
+        load_every_kernel(with_table_builder=False)
+    _run_samples(engine, settings)
     for spec in [*(settings.only or ()), *settings.neural, *(settings.warm or ())]:
         if metric_name(spec) in NEURAL:
             engine.metric(spec).load_models()
     engine.resources.loads_models = False
 
 
-def _fill_cache(settings: Settings) -> None:
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
-    # The parent meets the same warnings and errors, and reports them.
-    with suppress(InputError, KeyboardInterrupt), redirect_stderr(io.StringIO()):
-        _warm_here(ServedEngine(settings), settings)
-
-
-def _warm_here(served: ServedEngine, settings: Settings) -> None:
+def _run_samples(served: ServedEngine, settings: Settings) -> None:
     """A failure is an error if the operator named the metric or task, and otherwise a warning."""
     chosen = settings.only if settings.warm is None else settings.warm
     engine = served.watched(lambda done: None)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraeval.arrays import Floats, Ints
+from paraeval.arrays import FloatMatrix, Floats, Ints
 from paraeval.kernels import inner_kernel, kernel
 
 
@@ -100,9 +100,9 @@ def _correlate(
     ranks: Ints,
     order: Ints,
     bounds: Ints,
-    weights: Floats,
+    weights: FloatMatrix,
     ranked: bool,
-) -> Floats:
+) -> FloatMatrix:
     found = np.empty((len(weights), len(bounds) - 1))
     size = len(order)
     rows = np.empty(size, np.int64)
@@ -178,7 +178,7 @@ def _count_pairs(
     beaten: Ints,
     order: Ints,
     bounds: Ints,
-    weights: Floats,
+    weights: FloatMatrix,
     epsilon: float,
 ) -> Floats:
     """People prefer a row to those whose human rank is below `beaten[row]`."""

@@ -9,11 +9,7 @@ import contextlib
 import errno
 import functools
 import hashlib
-import inspect
-import io
 import json
-import tempfile
-import tokenize
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
@@ -24,12 +20,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from paraeval.arrays import Ints, SmallInts
+from paraeval.arrays import Arrays, Ints, SmallInts
 from paraeval.atomic import drafting
-from paraeval.cache import cache_folder, cannot_write, saving_if_possible
+from paraeval.cache import cache_folder, cannot_write
+from paraeval.derived import DAMAGE, derived_arrays, discard, map_arrays
 from paraeval_client.errors import InputError
-
-Arrays = Mapping[str, NDArray[Any]]
 
 FORMAT_VERSION = 1
 OPEN_TABLES = 64
@@ -52,13 +47,8 @@ LAYOUT = {
 }
 OPTIONAL_LAYOUT = {"bigrams": ("<i4", (2,)), "bigram_counts": ("<i4", ())}
 _MANIFEST = "manifest.json"
-# What zipfile, json and NumPy raise between them on bytes that are not what they expect.
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError),
-    *(ValueError, LookupError, TypeError, SyntaxError, tokenize.TokenError),
-)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, *DAMAGE)
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
-_DERIVED_CHECKSUM = "checksum"
 _UNPACKINGS = 5
 """Jobs that find a damaged copy at the same time may each remove another's new one."""
 
@@ -84,7 +74,7 @@ class Table:
 
     def __init__(self, folder: Path) -> None:
         self.header: dict[str, Any] = json.loads((folder / _MANIFEST).read_bytes())
-        self.arrays = _map_arrays(folder)
+        self.arrays = map_arrays(folder)
         """Every array by name, optional ones included."""
         self.checksum: str = self.header["checksum"]
         sources = [Source(s["name"], s["licence"], s["files"]) for s in self.header["sources"]]
@@ -118,55 +108,6 @@ class Table:
         return derived_arrays(self.folder / name, build, self)
 
 
-def derived_arrays(stem: Path, build: Callable[..., Arrays], *inputs: object) -> Arrays:
-    """Return `build(*inputs)`, kept in a folder named after `stem` and the code of `build`.
-
-    A damaged copy is built again. Where none can be saved, the arrays stay in this process.
-    """
-    from paraeval.kernels import sources_key
-
-    folder = stem.with_name(f"{stem.name}-{sources_key(inspect.getfile(build))}")
-    if (stored := _sound_arrays(folder)) is not None:
-        return stored
-    _discard(folder)
-    built = {key: np.array(array, order="C") for key, array in build(*inputs).items()}
-    with saving_if_possible(), drafting(folder) as draft:
-        draft.mkdir()
-        for key, array in built.items():
-            # Given a real file, NumPy can cut it short on a full disk and raise nothing.
-            np.save(content := io.BytesIO(), array, allow_pickle=False)
-            (draft / f"{key}.npy").write_bytes(content.getbuffer())
-        (draft / _DERIVED_CHECKSUM).write_bytes(_quick_checksum(built))
-    for array in built.values():
-        array.flags.writeable = False  # As mapped arrays are, so that the same kernels serve.
-    return _sound_arrays(folder) or built
-
-
-def _sound_arrays(folder: Path) -> Arrays | None:
-    with contextlib.suppress(*_DAMAGE):
-        arrays = _map_arrays(folder)
-        if (folder / _DERIVED_CHECKSUM).read_bytes() == _quick_checksum(arrays):
-            return arrays
-    return None
-
-
-def _quick_checksum(arrays: Arrays) -> bytes:
-    """A CRC is enough to notice accidents, and every process pays for it as it starts."""
-    described = [
-        (name, array.dtype.str, array.shape, zlib.crc32(np.ascontiguousarray(array).ravel().data))
-        for name, array in sorted(arrays.items())
-    ]
-    return json.dumps(described).encode()
-
-
-def _discard(folder: Path) -> None:
-    """Move a folder away in one step, so that no other job finds it half removed."""
-    with contextlib.suppress(OSError):
-        if folder.exists():
-            with tempfile.TemporaryDirectory(prefix=".damaged-", dir=folder.parent) as scratch:
-                folder.rename(Path(scratch) / folder.name)
-
-
 def open_table(path: Path) -> Table:
     """Open a table file, unpacking it into the cache folder if it is not there yet."""
     try:
@@ -181,7 +122,7 @@ def open_table(path: Path) -> Table:
             if folder.exists():
                 with contextlib.suppress(*_DAMAGE):
                     return _checked(Table(folder))
-                _discard(folder)
+                discard(folder)
             with drafting(folder) as draft:
                 _unpack(path, draft)
         except OSError as error:
@@ -229,13 +170,6 @@ def _unpack(path: Path, folder: Path) -> None:
         f"{path} is in table format {version!r}, and this release reads format {FORMAT_VERSION}; "
         "upgrade ParaEval"
     )
-
-
-def _map_arrays(folder: Path) -> Arrays:
-    return {
-        file.stem: np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
-        for file in sorted(folder.glob("*.npy"))
-    }
 
 
 def _checksum(header: Mapping[str, Any], arrays: Arrays) -> str:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from paraeval.arrays import Bools, Ints, SmallInts
+from paraeval.arrays import Arrays, Bools, IntMatrix, Ints, SmallInts
 from paraeval.kernels import kernel, leaf_kernel
-from paraeval.tables.format import STRICT, Arrays, Table
-from paraeval.text.hash_tables import KEY, find_slot, hash_table
+from paraeval.tables.format import STRICT, Table
+from paraeval.text.hash_tables import AHEAD, KEY, find_slot, hash_table, prefetch_slot
 from paraeval.text.hashing import EMPTY, extend
 from paraeval.text.words import spelling_ids
 
@@ -18,10 +18,11 @@ FULL_STRENGTH = 1000
 # After its key, a slot has twice the phrase's number, plus 1 if longer phrases begin with it.
 _ENTRY = 1
 _NOT_A_PHRASE = -2
+_PREFETCHED_WORDS = 3
 
 
 class PhraseIndex(NamedTuple):
-    slots: Ints  # [a power of two, 2], a hash table of phrases and their beginnings
+    slots: IntMatrix  # [a power of two, 2], a hash table of phrases and their beginnings
     offsets: Ints  # [phrases + 1], into the two arrays below
     paraphrases: SmallInts
     strengths: SmallInts
@@ -52,7 +53,7 @@ def empty_index() -> Arrays:
 def build_index(
     ids: Ints, offsets: Ints, pairs: SmallInts, strength: NDArray[np.float32]
 ) -> Arrays:
-    """Return the read-only fields of a `PhraseIndex`.
+    """Return the fields of a `PhraseIndex`.
 
     Phrase `i` is `ids[offsets[i]:offsets[i + 1]]`. Phrases with the same ids become one, and keep
     their strongest link to each paraphrase.
@@ -64,13 +65,10 @@ def build_index(
     phrase_keys, numbers = np.unique(ends[differ], return_inverse=True)
     is_beginning = np.isin(np.arange(len(lengths)), pairs[differ]).repeat(lengths)
     is_beginning[offsets[1:][lengths > 0] - 1] = False
-    arrays = {
+    return {
         "slots": _phrase_table(phrase_keys, np.unique(keys[is_beginning])),
         **_links(numbers.reshape(-1, 2), strength[differ], len(phrase_keys)),
     }
-    for array in arrays.values():  # As mapped arrays are, so that kernels compile once for both.
-        array.flags.writeable = False
-    return arrays
 
 
 def _links(pairs: Ints, strength: NDArray[np.float32], phrases: int) -> Arrays:
@@ -108,7 +106,7 @@ def _phrase_table(phrases: Ints, beginnings: Ints) -> Ints:
 
 @kernel
 def find_phrases(
-    slots: Ints, ids: Ints, begins_sentence: Bools, texts: Ints, shortest: int
+    slots: IntMatrix, ids: Ints, begins_sentence: Bools, texts: Ints, shortest: int
 ) -> Occurrences:
     """Find every phrase of `shortest` words or more that lies within one sentence."""
     offsets, capacity = np.zeros(len(texts), np.int64), 2 * len(ids)
@@ -123,12 +121,19 @@ def find_phrases(
 
 @leaf_kernel
 def _list_phrases(
-    slots: Ints, ids: Ints, begins: Bools, texts: Ints, shortest: int, found: Ints, offsets: Ints
+    slots: IntMatrix,
+    ids: Ints,
+    begins: Bools,
+    texts: Ints,
+    shortest: int,
+    found: IntMatrix,
+    offsets: Ints,
 ) -> None:
     """`found` is [3, capacity]: phrase, start and length. What does not fit is only counted."""
     keys, count = slots[:, KEY], 0
     for text in range(len(texts) - 1):
         for start in range(texts[text], texts[text + 1]):
+            _prefetch_phrases(slots, ids, start + AHEAD)
             key = EMPTY
             for word in range(start, texts[text + 1]):
                 key = extend(key, ids[word])
@@ -143,3 +148,12 @@ def _list_phrases(
                 if not entry & 1:
                     break
         offsets[text + 1] = count
+
+
+@leaf_kernel
+def _prefetch_phrases(slots: IntMatrix, ids: Ints, start: int) -> None:
+    if start + _PREFETCHED_WORDS <= len(ids):
+        key = EMPTY
+        for length in range(_PREFETCHED_WORDS):
+            key = extend(key, ids[start + length])
+            prefetch_slot(slots, key)

@@ -1,7 +1,7 @@
 """What a task declares about itself, in the `__init__.py` of its folder.
 
 A task names its modules and does not import them. Each is imported when it is first used, which
-keeps numba, scipy and gRPC out of `import paraeval` and `paraeval --help`.
+keeps numpy, scipy and gRPC out of `import paraeval` and `paraeval --help`.
 """
 
 from typing import NamedTuple

@@ -5,8 +5,10 @@ import unicodedata
 
 import numpy as np
 
-from paraeval.arrays import Bytes, SmallInts
-from paraeval.kernels import inline_kernel
+from paraeval.arrays import Arrays, Bytes, SmallInts
+from paraeval.cache import cache_folder
+from paraeval.derived import derived_arrays
+from paraeval.kernels import leaf_kernel
 
 # Classes from MARK up are parts of words.
 OTHER, SPACE, MARK, DIGIT, LETTER, UNSPACED = range(6)
@@ -32,6 +34,11 @@ _VARIATION_SELECTORS = slice(0xFE00, 0xFE10)
 @functools.cache
 def character_table() -> SmallInts:
     """The table that `describe` reads: lower case and class, packed, for each code point."""
+    stem = cache_folder("characters") / unicodedata.unidata_version
+    return derived_arrays(stem, _tabulate)["table"]
+
+
+def _tabulate() -> Arrays:
     codes = np.arange(_TABULATED, dtype="<u4")
     text = codes.tobytes().decode("utf-32-le", "surrogatepass")
     kinds = np.frombuffer("".join(map(unicodedata.category, text))[::2].encode(), "S1")
@@ -44,7 +51,7 @@ def character_table() -> SmallInts:
     # Dotted I alone lowers to two characters, and sigma's lower case depends on its place.
     lowered = text.replace("İ", "i").lower().replace("ς", "σ")
     lower = np.frombuffer(lowered.encode("utf-32-le", "surrogatepass"), "<u4")
-    return np.array(lower << _CLASS_BITS | classes, np.int32)
+    return {"table": np.array(lower << _CLASS_BITS | classes, np.int32)}
 
 
 def classes_and_lower_case(table: SmallInts) -> tuple[SmallInts, SmallInts]:
@@ -52,7 +59,7 @@ def classes_and_lower_case(table: SmallInts) -> tuple[SmallInts, SmallInts]:
     return table & ((1 << _CLASS_BITS) - 1), table >> _CLASS_BITS
 
 
-@inline_kernel
+@leaf_kernel
 def describe(table: SmallInts, code: int) -> tuple[int, int]:
     """Return a code point's class and its lower case."""
     if code >= _TABULATED:
@@ -61,12 +68,10 @@ def describe(table: SmallInts, code: int) -> tuple[int, int]:
     return entry & ((1 << _CLASS_BITS) - 1), entry >> _CLASS_BITS
 
 
-@inline_kernel
+@leaf_kernel
 def decode(data: Bytes, at: int) -> tuple[int, int]:
     """Return the code point that starts at byte `at` of valid UTF-8, and where the next starts."""
-    code = np.int64(
-        data[np.uint64(at)]
-    )  # An unsigned index spares numba's test for a negative one.
+    code = np.int64(data[np.uint64(at)])  # Unsigned, so numba need not test for a negative index.
     if code < 0x80:
         return code, at + 1  # type: ignore[return-value]
     size = 2 + (code >= 0xE0) + (code >= 0xF0)

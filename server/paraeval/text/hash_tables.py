@@ -3,14 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from paraeval.arrays import Ints
-from paraeval.kernels import inline_kernel, kernel
+from paraeval.arrays import IntMatrix, Ints
+from paraeval.kernels import kernel, leaf_kernel, prefetch
 
 KEY = 0
 """The column of a row's id."""
+AHEAD = 8
+"""How many look-ups before its use a slot is worth fetching."""
 
 
-@inline_kernel
+@leaf_kernel
 def find_slot(keys: NDArray[np.integer], used: NDArray[np.integer], key: int) -> int:
     """Return the slot that holds `key`, or the free one where it belongs.
 
@@ -23,6 +25,12 @@ def find_slot(keys: NDArray[np.integer], used: NDArray[np.integer], key: int) ->
     return slot  # type: ignore[return-value]
 
 
+@leaf_kernel
+def prefetch_slot(slots: IntMatrix, key: int) -> None:
+    """A large table is slow to read, unless several slots are on their way at once."""
+    prefetch(slots, key & (len(slots) - 1))
+
+
 @kernel
 def table_size(keys: int) -> int:
     """The number of slots that leaves at least half of them free."""
@@ -33,15 +41,14 @@ def table_size(keys: int) -> int:
 
 
 def hash_table(rows: Ints) -> Ints:
-    """Lay [keys, columns] rows out by their `KEY`, read-only. A free slot's row is all 0."""
+    """Lay [keys, columns] rows out by their `KEY`. A free slot's row is all 0."""
     slots = np.zeros((table_size(len(rows)), rows.shape[1]), np.int64)
     _insert(slots, np.ascontiguousarray(rows))
-    slots.flags.writeable = False
     return slots
 
 
 @kernel
-def _insert(slots: Ints, rows: Ints) -> None:
+def _insert(slots: IntMatrix, rows: IntMatrix) -> None:
     keys = slots[:, KEY]
     for row in range(len(rows)):
         slot = find_slot(keys, keys, rows[row, KEY])

@@ -7,7 +7,7 @@ users' files.
 
 import numpy as np
 
-from paraeval.kernels import inline_kernel
+from paraeval.kernels import leaf_kernel
 
 EMPTY = 0x243F6A8885A308D3
 """The id of nothing, from which every token and sequence must be extended."""
@@ -15,7 +15,7 @@ EMPTY = 0x243F6A8885A308D3
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-@inline_kernel
+@leaf_kernel
 def extend(prefix: int, item: int) -> int:
     """Return the id of `prefix` followed by `item`, a code point or another id."""
     # Unsigned, because numba lets LLVM assume that signed arithmetic never overflows.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraeval.arrays import Bytes, Ints
+from paraeval.arrays import Bytes, IntMatrix, Ints
 from paraeval.kernels import inner_kernel, kernel
 from paraeval.text.composing import compose
 from paraeval.text.hash_tables import find_slot, table_size
@@ -70,7 +70,7 @@ def composed(packing: Packing) -> tuple[list[str], Packed]:
 
 
 @kernel
-def _compact(data: Bytes, rows: Ints, distinct: bool) -> tuple[int, int, int]:
+def _compact(data: Bytes, rows: IntMatrix, distinct: bool) -> tuple[int, int, int]:
     """Close the gaps in `data` and fill in `rows`. Counts kept texts, bytes and doubtful texts."""
     given = rows.shape[1] - 1
     table = np.zeros((2, table_size(given * distinct)), np.int64)

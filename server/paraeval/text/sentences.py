@@ -12,7 +12,7 @@ from typing import Literal
 
 import numpy as np
 
-from paraeval.arrays import Bools, Bytes, Ints, SmallInts
+from paraeval.arrays import Bools, Bytes, IntMatrix, Ints, SmallInts
 from paraeval.kernels import inner_kernel, kernel
 from paraeval.languages import language_facts
 from paraeval.text.batch import Batch
@@ -103,7 +103,7 @@ def _mark_stops(
     starts: Ints,
     ends: Ints,
     offsets: Ints,
-    roles: Ints,
+    roles: IntMatrix,
     table: SmallInts,
 ) -> None:
     for text in range(len(has_lines)):
@@ -133,7 +133,7 @@ def _role_before_period(
     ids: Ints,
     starts: Ints,
     ends: Ints,
-    roles: Ints,
+    roles: IntMatrix,
     table: SmallInts,
 ) -> int:
     code, second = decode(data, starts[word])
@@ -153,7 +153,7 @@ def _role_before_period(
 
 
 @inner_kernel
-def _role(roles: Ints, word: int) -> int:
+def _role(roles: IntMatrix, word: int) -> int:
     role = _ORDINARY
     for row in range(len(roles)):
         if roles[row, 0] == word:

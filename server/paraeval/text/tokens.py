@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple, TypeVar
 import numpy as np
 
 from paraeval.arrays import Bytes, Ints
-from paraeval.kernels import inline_kernel, kernel
+from paraeval.kernels import kernel, leaf_kernel
 from paraeval.text.batch import Batch
 from paraeval.text.characters import SPACES, decode
 from paraeval.text.hashing import EMPTY, extend
@@ -191,7 +191,7 @@ def _split_edges(data: Bytes, texts: Ints, ids: Ints, offsets: Ints, roles: Byte
         offsets[text + 1] = count
 
 
-@inline_kernel
+@leaf_kernel
 def _identify(data: Bytes, start: int, stop: int) -> int:
     word = EMPTY
     for at in range(start, stop):

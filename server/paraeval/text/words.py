@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import Bytes, Ints, SmallInts
-from paraeval.kernels import inline_kernel, inner_kernel, kernel
+from paraeval.kernels import inner_kernel, kernel, leaf_kernel
 from paraeval.text.batch import Batch
 from paraeval.text.characters import DIGIT, MARK, UNSPACED, character_table, decode, describe
 from paraeval.text.hashing import EMPTY, extend
@@ -99,7 +99,7 @@ def _find_edges(data: Bytes, texts: Ints, table: SmallInts, letters: int) -> tup
     return edges, offsets
 
 
-@inline_kernel
+@leaf_kernel
 def _spell(prefix: int, data: Bytes, at: int, end: int, table: SmallInts) -> int:
     while at < end:
         code, at = decode(data, at)

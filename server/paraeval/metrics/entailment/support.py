@@ -35,7 +35,7 @@ from paraeval.analysis.facts import (
     RARITY,
     STEM,
 )
-from paraeval.arrays import Bools, Floats, Ints
+from paraeval.arrays import Bools, Floats, IntMatrix, Ints
 from paraeval.kernels import kernel, leaf_kernel
 from paraeval.metrics.entailment.recogniser import Pairs, sizes
 from paraeval.tables.index import FULL_STRENGTH, PhraseIndex
@@ -104,7 +104,12 @@ def information(facts: Ints) -> Floats:
 
 @kernel
 def _judge_pairs(
-    index: PhraseIndex, texts: Prepared, hypotheses: Prepared, right: Ints, left: Ints, found: Ints
+    index: PhraseIndex,
+    texts: Prepared,
+    hypotheses: Prepared,
+    right: Ints,
+    left: Ints,
+    found: IntMatrix,
 ) -> None:
     entry = 0
     for pair in range(len(left)):
@@ -116,7 +121,12 @@ def _judge_pairs(
 
 @leaf_kernel
 def _find_conflicts(
-    left: Ints, right: Ints, stems: Chains, mine: Ints, theirs: Ints, judged: Ints
+    left: IntMatrix,
+    right: IntMatrix,
+    stems: Chains,
+    mine: IntMatrix,
+    theirs: IntMatrix,
+    judged: IntMatrix,
 ) -> None:
     for term in range(len(mine)):
         for column in range(COLUMNS):
@@ -137,7 +147,13 @@ def _find_conflicts(
 
 @leaf_kernel
 def _look_again(
-    left: Ints, right: Ints, stems: Chains, mine: Ints, theirs: Ints, term: int, judged: Ints
+    left: IntMatrix,
+    right: IntMatrix,
+    stems: Chains,
+    mine: IntMatrix,
+    theirs: IntMatrix,
+    term: int,
+    judged: IntMatrix,
 ) -> None:
     """The alignment spends a word once, but a text that says it once supports it twice."""
     verdict, other = VARIANT, first_place(stems.keys, stems.heads, left[term, STEM])

@@ -10,13 +10,13 @@ from paraeval.alignment.matches import OTHER_END, OTHER_START, TIER, is_match
 from paraeval.analysis.characters import PAUSE, STOP
 from paraeval.analysis.facts import FLAGS, ID, KIND, NUMBER
 from paraeval.analysis.lexicon import word_ids
-from paraeval.arrays import Ints
+from paraeval.arrays import Arrays, IntMatrix, Ints
 from paraeval.kernels import kernel, leaf_kernel
 from paraeval.languages import language_facts
 from paraeval.metrics.graded.columns import UNSEEN_BIGRAM, Observations
 from paraeval.metrics.graded.context import follows
-from paraeval.tables.format import OPEN_TABLES, Arrays, Table
-from paraeval.text.hash_tables import KEY, find_slot, hash_table
+from paraeval.tables.format import OPEN_TABLES, Table
+from paraeval.text.hash_tables import KEY, find_slot, hash_table, prefetch_slot
 from paraeval.text.hashing import extend
 
 COUNT = 1
@@ -30,7 +30,7 @@ _SENTENCE, _PARAGRAPH, _MOST_LENIENT = 18, 32, 2.75
 
 
 class Bigrams(NamedTuple):
-    counts: Ints  # [a power of two, 2], a hash table of counts by word id and by the id of a pair
+    counts: IntMatrix  # [a power of two, 2], a hash table of counts by the id of a word or a pair
     corpus: int
     """The number of words counted, or 0 if the table has no word pairs."""
 
@@ -53,7 +53,7 @@ def _derive(table: Table) -> Arrays:
 
 
 @kernel
-def _pair_keys(pairs: Ints) -> Ints:
+def _pair_keys(pairs: IntMatrix) -> Ints:
     keys = np.empty(len(pairs), np.int64)
     for row in range(len(pairs)):
         keys[row] = extend(pairs[row, 0], pairs[row, 1])
@@ -61,8 +61,21 @@ def _pair_keys(pairs: Ints) -> Ints:
 
 
 @leaf_kernel
+def prefetch_bigrams(counts: IntMatrix, facts: IntMatrix) -> None:
+    """Fetch the counts that `observe_bigrams` may need, while other things are observed."""
+    for term in range(1, len(facts)):
+        prefetch_slot(counts, facts[term, ID])
+        prefetch_slot(counts, extend(facts[term - 1, ID], facts[term, ID]))
+
+
+@leaf_kernel
 def observe_bigrams(
-    bigrams: Bigrams, facts: Ints, reference: Ints, mine: Ints, theirs: Ints, seen: Observations
+    bigrams: Bigrams,
+    facts: IntMatrix,
+    reference: IntMatrix,
+    mine: IntMatrix,
+    theirs: IntMatrix,
+    seen: Observations,
 ) -> None:
     """Judge the pairs of words that the reference does not vouch for, whatever marks part them.
 
@@ -84,7 +97,7 @@ def observe_bigrams(
 
 
 @leaf_kernel
-def _is_at_break(reference: Ints, mine: Ints, term: int) -> bool:
+def _is_at_break(reference: IntMatrix, mine: IntMatrix, term: int) -> bool:
     """Whether the reference ends a clause after the term before this one, or before this one."""
     after = mine[term - 1, OTHER_END] - 1 if is_match(mine[term - 1, TIER]) else -1
     before = mine[term, OTHER_START] - 1 if is_match(mine[term, TIER]) else -1

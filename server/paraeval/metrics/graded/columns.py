@@ -1,9 +1,11 @@
 """The columns of what is observed about each term. Most run from 0 to 1."""
 
+from typing import Annotated
+
 import numpy as np
 from numpy.typing import NDArray
 
-Observations = NDArray[np.float32]
+Observations = Annotated[NDArray[np.float32], 2]
 """[terms, COLUMNS]."""
 
 # Of any term: its match, and what decides its weight.

@@ -10,7 +10,7 @@ import numpy as np
 from paraeval.alignment.chains import NOWHERE
 from paraeval.alignment.matches import OTHER_END, OTHER_START, TIER, UNMATCHED, is_match
 from paraeval.analysis.facts import FUNCTION, KIND
-from paraeval.arrays import Ints
+from paraeval.arrays import IntMatrix
 from paraeval.kernels import leaf_kernel
 from paraeval.metrics.graded import columns as column
 from paraeval.metrics.graded.columns import Observations
@@ -23,7 +23,7 @@ _LEAST_ISOLATION = 0.2
 
 
 @leaf_kernel
-def follows(mine: Ints, theirs: Ints, term: int) -> bool:
+def follows(mine: IntMatrix, theirs: IntMatrix, term: int) -> bool:
     """Whether a term follows the one before it on the other side too. A text's ends are terms."""
     if term == 0:
         return bool(mine[term, TIER] != UNMATCHED and mine[term, OTHER_START] == 0)
@@ -34,7 +34,7 @@ def follows(mine: Ints, theirs: Ints, term: int) -> bool:
 
 
 @leaf_kernel
-def observe_context(mine: Ints, theirs: Ints, seen: Observations) -> None:
+def observe_context(mine: IntMatrix, theirs: IntMatrix, seen: Observations) -> None:
     before = len(mine) > 0 and follows(mine, theirs, 0)
     for term in range(len(mine)):
         after = follows(mine, theirs, term + 1)
@@ -50,7 +50,7 @@ def observe_context(mine: Ints, theirs: Ints, seen: Observations) -> None:
 
 
 @leaf_kernel
-def _excuse_rewording(mine: Ints, seen: Observations) -> None:
+def _excuse_rewording(mine: IntMatrix, seen: Observations) -> None:
     """One isolated word in a clause that is whole is a rewording. Several are a jumble."""
     was_isolated = False
     for term in range(len(mine)):
@@ -64,7 +64,7 @@ def _excuse_rewording(mine: Ints, seen: Observations) -> None:
 
 
 @leaf_kernel
-def _lost_context(mine: Ints, seen: Observations, term: int) -> float:
+def _lost_context(mine: IntMatrix, seen: Observations, term: int) -> float:
     """The root of the weighted share of the terms nearby that are not matched nearby."""
     total = kept = 0.0
     own = mine[term, OTHER_START]
@@ -82,7 +82,7 @@ def _lost_context(mine: Ints, seen: Observations, term: int) -> float:
 
 @leaf_kernel
 def observe_gaps(
-    facts: Ints, other_facts: Ints, mine: Ints, theirs: Ints, seen: Observations
+    facts: IntMatrix, other_facts: IntMatrix, mine: IntMatrix, theirs: IntMatrix, seen: Observations
 ) -> None:
     """Unmatched words between the same two matches on both sides may well mean the same."""
     before = NOWHERE
@@ -98,9 +98,9 @@ def observe_gaps(
 
 @leaf_kernel
 def _observe_gap(
-    facts: Ints,
-    other_facts: Ints,
-    theirs: Ints,
+    facts: IntMatrix,
+    other_facts: IntMatrix,
+    theirs: IntMatrix,
     seen: Observations,
     first: int,
     last: int,

@@ -8,7 +8,7 @@ import numpy as np
 
 from paraeval.alignment import matches as tiers
 from paraeval.alignment.matches import OTHER_END, OTHER_START, TIER
-from paraeval.arrays import Floats, Ints
+from paraeval.arrays import FloatMatrix, Floats, Ints
 from paraeval.kernels import kernel
 from paraeval.metrics.graded import columns as column
 from paraeval.metrics.graded.columns import Observations
@@ -83,7 +83,7 @@ def explain_pair(
 @kernel
 def weigh_all(
     seen: Observations, hypothesis: Observations, reference_terms: int, fit: Parameters
-) -> Floats:
+) -> FloatMatrix:
     """Return [terms, 2]: weight and credit."""
     weighed, form = np.empty((len(seen), 2)), form_factor(hypothesis, reference_terms, fit)
     for term in range(len(seen)):

@@ -8,8 +8,8 @@ from paraeval.alignment.rivals import find_rival
 from paraeval.analysis import facts as fact
 from paraeval.analysis.facts import CONTENT, FLAGS, FUNCTION, KIND, RARITY
 from paraeval.analysis.numbers import SMALL_NUMBER_RARITY
-from paraeval.arrays import Ints
-from paraeval.kernels import inline_kernel, leaf_kernel
+from paraeval.arrays import IntMatrix
+from paraeval.kernels import leaf_kernel
 from paraeval.metrics.graded.columns import FAULT, FAULT_SIZE, SHARED_LETTERS, Observations
 from paraeval.metrics.graded.parameters import Parameters
 
@@ -33,10 +33,10 @@ _COMMON = 500
 
 @leaf_kernel
 def observe_faults(
-    facts: Ints,
-    other_facts: Ints,
+    facts: IntMatrix,
+    other_facts: IntMatrix,
     other_stems: Chains,
-    sides: tuple[Ints, Ints],
+    sides: tuple[IntMatrix, IntMatrix],
     seen: Observations,
     is_reference: bool,
 ) -> None:
@@ -60,15 +60,15 @@ def observe_faults(
             seen[term, FAULT], seen[term, FAULT_SIZE] = fault, _size(facts, seen, term, fault)
 
 
-@inline_kernel
-def _is_plain(facts: Ints, mine: Ints, term: int) -> bool:
+@leaf_kernel
+def _is_plain(facts: IntMatrix, mine: IntMatrix, term: int) -> bool:
     """A quick test for the commonest match, which can have no fault: a literal function word."""
     is_light = facts[term, KIND] == FUNCTION and mine[term, TIER] == LITERAL
     return is_light and not facts[term, FLAGS] & (fact.IS_PRONOUN | fact.ORIENTS)
 
 
 @leaf_kernel
-def _size(facts: Ints, seen: Observations, term: int, fault: int) -> float:
+def _size(facts: IntMatrix, seen: Observations, term: int, fault: int) -> float:
     """A word whose letters the other text has is less of a stranger, and "Union" less of a name."""
     if fault not in (UNKNOWN, STRAY_NAME, CHANGED_NAME):
         return 1.0
@@ -84,7 +84,12 @@ def _size(facts: Ints, seen: Observations, term: int, fault: int) -> float:
 
 @leaf_kernel
 def _fault_of_match(
-    facts: Ints, other_facts: Ints, mine: Ints, theirs: Ints, term: int, is_reference: bool
+    facts: IntMatrix,
+    other_facts: IntMatrix,
+    mine: IntMatrix,
+    theirs: IntMatrix,
+    term: int,
+    is_reference: bool,
 ) -> int:
     other, tier = mine[term, OTHER_START], mine[term, TIER]
     is_role = facts[term, KIND] != FUNCTION or facts[term, FLAGS] & fact.IS_PRONOUN
@@ -106,7 +111,7 @@ def _fault_of_match(
 
 
 @leaf_kernel
-def _is_framed(mine: Ints, theirs: Ints, term: int, other: int) -> bool:
+def _is_framed(mine: IntMatrix, theirs: IntMatrix, term: int, other: int) -> bool:
     """Whether the terms on both sides of two places match each other literally."""
     for step in (-1, 1):
         if not 0 <= term + step < len(mine):
@@ -118,7 +123,7 @@ def _is_framed(mine: Ints, theirs: Ints, term: int, other: int) -> bool:
 
 
 @leaf_kernel
-def _is_exchanged(mine: Ints, theirs: Ints, term: int) -> bool:
+def _is_exchanged(mine: IntMatrix, theirs: IntMatrix, term: int) -> bool:
     """Whether a term has changed places with another, while the words around both stayed.
 
     Two words that are next to each other, or nearly so, are left to `is_pivot`.
@@ -134,7 +139,7 @@ def _is_exchanged(mine: Ints, theirs: Ints, term: int) -> bool:
 
 @leaf_kernel
 def _fault_of_function_word(
-    facts: Ints, other_facts: Ints, mine: Ints, theirs: Ints, term: int
+    facts: IntMatrix, other_facts: IntMatrix, mine: IntMatrix, theirs: IntMatrix, term: int
 ) -> int:
     if not facts[term, FLAGS] & fact.IS_PRONOUN:
         return NO_FAULT
@@ -144,7 +149,9 @@ def _fault_of_function_word(
 
 
 @leaf_kernel
-def _fault_of_detail(facts: Ints, other_facts: Ints, mine: Ints, theirs: Ints, term: int) -> int:
+def _fault_of_detail(
+    facts: IntMatrix, other_facts: IntMatrix, mine: IntMatrix, theirs: IntMatrix, term: int
+) -> int:
     kind = facts[term, KIND]
     if kind == fact.NEGATION:
         return NO_FAULT if facts[term, FLAGS] & fact.HAS_NEGATIVE_AFFIX else STRAY_NEGATION
@@ -162,10 +169,10 @@ def _fault_of_detail(facts: Ints, other_facts: Ints, mine: Ints, theirs: Ints, t
 
 @leaf_kernel
 def _fault_of_word(
-    facts: Ints,
-    other_facts: Ints,
+    facts: IntMatrix,
+    other_facts: IntMatrix,
     other_stems: Chains,
-    sides: tuple[Ints, Ints],
+    sides: tuple[IntMatrix, IntMatrix],
     term: int,
     is_reference: bool,
 ) -> int:

@@ -17,7 +17,7 @@ from paraeval.alignment.matches import (
 from paraeval.analysis import facts as fact
 from paraeval.analysis.characters import ENCLOSER, JOINER, NEWLINE, PAUSE, STOP, STRAY
 from paraeval.analysis.facts import BEGINS_SENTENCE, CASE, FLAGS, IS_CAPITALISED, IS_LOWER_CASE
-from paraeval.arrays import Ints
+from paraeval.arrays import IntMatrix, Ints
 from paraeval.kernels import leaf_kernel
 from paraeval.metrics.graded.columns import (
     JUNK_MARKS,
@@ -35,7 +35,9 @@ _USUAL_INTRUSIONS = 2
 
 
 @leaf_kernel
-def observe_case(facts: Ints, reference: Ints, mine: Ints, seen: Observations) -> None:
+def observe_case(
+    facts: IntMatrix, reference: IntMatrix, mine: IntMatrix, seen: Observations
+) -> None:
     errors = capitals = sentences = 0
     for term in range(len(reference)):
         sentences += reference[term, FLAGS] & BEGINS_SENTENCE != 0
@@ -56,7 +58,7 @@ def observe_case(facts: Ints, reference: Ints, mine: Ints, seen: Observations) -
 
 
 @leaf_kernel
-def _wanted_case(reference: Ints, mine: Ints, term: int) -> int:
+def _wanted_case(reference: IntMatrix, mine: IntMatrix, term: int) -> int:
     """The case that the reference calls for, or 0 if it leaves that open."""
     is_same_word = mine[term, TIER] in (LITERAL, VARIANT, SIMILAR)
     flags = reference[mine[term, OTHER_START], FLAGS] if is_same_word else 0
@@ -68,7 +70,7 @@ def _wanted_case(reference: Ints, mine: Ints, term: int) -> int:
 
 
 @leaf_kernel
-def _is_mechanical(facts: Ints, errors: int) -> bool:
+def _is_mechanical(facts: IntMatrix, errors: int) -> bool:
     """Whether all the words after the first have capitals, or none has although some need them."""
     found = 0
     for term in range(1, len(facts)):
@@ -80,11 +82,11 @@ def _is_mechanical(facts: Ints, errors: int) -> bool:
 
 @leaf_kernel
 def observe_marks(
-    facts: Ints,
-    reference: Ints,
+    facts: IntMatrix,
+    reference: IntMatrix,
     marks: tuple[Ints, Ints],
-    mine: Ints,
-    theirs: Ints,
+    mine: IntMatrix,
+    theirs: IntMatrix,
     seen: Observations,
 ) -> None:
     """`marks` are the two texts' counts. What belongs to no one place is put on the last term."""
@@ -117,7 +119,7 @@ def _unpunctuated(marks: Ints, wanted: Ints) -> int:
 
 @leaf_kernel
 def _observe_quotes(
-    facts: Ints, reference: Ints, mine: Ints, theirs: Ints, seen: Observations
+    facts: IntMatrix, reference: IntMatrix, mine: IntMatrix, theirs: IntMatrix, seen: Observations
 ) -> None:
     """Where the reference has its language's own quotation marks, any others or none are wrong."""
     for other in range(len(theirs)):
@@ -133,7 +135,7 @@ def _observe_quotes(
 
 
 @leaf_kernel
-def _lacks_mark(has: int, reference: Ints, other: int) -> bool:
+def _lacks_mark(has: int, reference: IntMatrix, other: int) -> bool:
     """A comma may stand for a stop, but a question must stay one. `Mr.` needs no stop."""
     wanted = reference[other, FLAGS]
     is_last = other + 1 == len(reference)

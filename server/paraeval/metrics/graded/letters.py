@@ -9,8 +9,8 @@ from paraeval.alignment.matches import RELATED, SIMILAR, TIER, UNMATCHED
 from paraeval.analysis.characters import form_of
 from paraeval.analysis.facts import CONTENT, FIRST, FLAGS, IS_REWRITTEN, IS_UNSPACED, KIND, LAST
 from paraeval.analysis.scanning import next_gram
-from paraeval.arrays import Ints, SmallInts
-from paraeval.kernels import inline_kernel, inner_kernel, leaf_kernel
+from paraeval.arrays import IntMatrix, SmallInts
+from paraeval.kernels import inner_kernel, leaf_kernel
 from paraeval.metrics.graded.columns import SHARED_LETTERS, Observations
 from paraeval.text.hash_tables import find_slot, table_size
 from paraeval.text.hashing import EMPTY, extend
@@ -21,8 +21,8 @@ _KEYS, _LEFT, _RIGHT = range(3)
 
 @inner_kernel
 def observe_shared_letters(
-    left: tuple[Ints, SmallInts, Ints, Observations],
-    right: tuple[Ints, SmallInts, Ints, Observations],
+    left: tuple[IntMatrix, SmallInts, IntMatrix, Observations],
+    right: tuple[IntMatrix, SmallInts, IntMatrix, Observations],
 ) -> None:
     """Each side is its facts, characters, alignment and observations."""
     sizes = _free_letters(left[0], left[2]), _free_letters(right[0], right[2])
@@ -33,14 +33,14 @@ def observe_shared_letters(
         _visit_trigrams(*right, table, _RIGHT, _LEFT)
 
 
-@inline_kernel
-def _is_free(facts: Ints, side: Ints, term: int) -> bool:
+@leaf_kernel
+def _is_free(facts: IntMatrix, side: IntMatrix, term: int) -> bool:
     is_word = facts[term, KIND] == CONTENT and not facts[term, FLAGS] & (IS_UNSPACED | IS_REWRITTEN)
     return is_word and side[term, TIER] in (UNMATCHED, SIMILAR, RELATED)
 
 
 @leaf_kernel
-def _free_letters(facts: Ints, side: Ints) -> int:
+def _free_letters(facts: IntMatrix, side: IntMatrix) -> int:
     count = 0
     for term in range(len(side)):
         count += (facts[term, LAST] - facts[term, FIRST]) * _is_free(facts, side, term)
@@ -49,11 +49,11 @@ def _free_letters(facts: Ints, side: Ints) -> int:
 
 @leaf_kernel
 def _visit_trigrams(
-    facts: Ints,
+    facts: IntMatrix,
     letters: SmallInts,
-    side: Ints,
+    side: IntMatrix,
     seen: Observations,
-    table: Ints,
+    table: IntMatrix,
     own: int,
     other: int,
 ) -> None:

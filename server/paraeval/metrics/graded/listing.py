@@ -1,8 +1,8 @@
 """Telling a list of keywords from prose, in any language and whatever parts its words."""
 
 from paraeval.analysis.facts import FUNCTION, KIND
-from paraeval.arrays import Ints
-from paraeval.kernels import inline_kernel, leaf_kernel
+from paraeval.arrays import IntMatrix
+from paraeval.kernels import leaf_kernel
 from paraeval.metrics.graded.columns import LISTED, Observations
 from paraeval.metrics.graded.context import follows
 
@@ -13,7 +13,7 @@ _TOLERATED = 3.5
 
 @leaf_kernel
 def observe_listing(
-    facts: Ints, reference: Ints, mine: Ints, theirs: Ints, seen: Observations
+    facts: IntMatrix, reference: IntMatrix, mine: IntMatrix, theirs: IntMatrix, seen: Observations
 ) -> None:
     """A list has far more content words side by side than the reference has.
 
@@ -30,6 +30,6 @@ def observe_listing(
         seen[term, LISTED], surplus = max(0.0, surplus - _TOLERATED), min(surplus, _TOLERATED)
 
 
-@inline_kernel
-def _is_dense(facts: Ints, term: int) -> bool:
+@leaf_kernel
+def _is_dense(facts: IntMatrix, term: int) -> bool:
     return bool((facts[term - 1, KIND] != FUNCTION) & (facts[term, KIND] != FUNCTION))

@@ -8,8 +8,8 @@ import numpy as np
 
 from paraeval.alignment.aligner import Prepared, prepare
 from paraeval.alignment.knowledge import knowledge_of
-from paraeval.arrays import Floats, Ints
-from paraeval.kernels import kernel
+from paraeval.arrays import FloatMatrix, Ints
+from paraeval.kernels import large_kernel
 from paraeval.metrics.contract import ONE, Evidence, Pairing
 from paraeval.metrics.graded.bigrams import Bigrams, bigrams_of
 from paraeval.metrics.graded.evidence import Side, explain_pair
@@ -111,7 +111,7 @@ def _shorten(batch: Batch, words: int) -> Batch:
     return Batch([first_words(text, words) for text in batch.texts], normalize=False)
 
 
-@kernel
+@large_kernel
 def _rate_pairs(
     index: PhraseIndex,
     bigrams: Bigrams,
@@ -119,7 +119,7 @@ def _rate_pairs(
     references: Prepared,
     pairing: Pairing,
     fit: Parameters,
-) -> Floats:
+) -> FloatMatrix:
     """Return a row of `rate`'s values for each pair."""
     values = np.empty((len(pairing.references), VALUES))
     for segment, hypothesis in enumerate(pairing.hypotheses):

@@ -6,10 +6,10 @@ from paraeval.alignment import matches
 from paraeval.alignment.aligner import Prepared, align
 from paraeval.alignment.chains import NOWHERE, Chains
 from paraeval.analysis import facts as fact
-from paraeval.arrays import Ints
+from paraeval.arrays import IntMatrix, Ints
 from paraeval.kernels import kernel, leaf_kernel
 from paraeval.metrics.graded import columns as column
-from paraeval.metrics.graded.bigrams import Bigrams, observe_bigrams
+from paraeval.metrics.graded.bigrams import Bigrams, observe_bigrams, prefetch_bigrams
 from paraeval.metrics.graded.columns import Observations
 from paraeval.metrics.graded.context import observe_context, observe_gaps
 from paraeval.metrics.graded.faults import observe_faults
@@ -29,9 +29,10 @@ def observe(
     one: int,
     references: Prepared,
     other: int,
-) -> tuple[Ints, Ints, Observations, Observations]:
+) -> tuple[IntMatrix, IntMatrix, Observations, Observations]:
     """Return the alignment's two sides, then the hypothesis's and the reference's observations."""
     left, right, mine, theirs = align(index, hypotheses, one, references, other)
+    prefetch_bigrams(bigrams.counts, left.facts)
     seen = np.zeros((len(mine), column.COLUMNS), np.float32)
     other_seen = np.zeros((len(theirs), column.COLUMNS), np.float32)
     observe_shared_letters(
@@ -50,12 +51,12 @@ def observe(
 
 @leaf_kernel
 def _observe_side(
-    facts: Ints,
+    facts: IntMatrix,
     stems: Chains,
-    other_facts: Ints,
+    other_facts: IntMatrix,
     other_stems: Chains,
-    mine: Ints,
-    theirs: Ints,
+    mine: IntMatrix,
+    theirs: IntMatrix,
     seen: Observations,
     is_reference: bool,
 ) -> None:

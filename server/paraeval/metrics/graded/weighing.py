@@ -3,7 +3,7 @@
 from paraeval.alignment.matches import LITERAL, PARAPHRASE, RELATED, SIMILAR, VARIANT
 from paraeval.alignment.spellings import LEAST_SIMILARITY
 from paraeval.arrays import Floats
-from paraeval.kernels import inline_kernel, leaf_kernel
+from paraeval.kernels import leaf_kernel
 from paraeval.metrics.graded import columns as column
 from paraeval.metrics.graded.columns import Observations
 from paraeval.metrics.graded.faults import CHANGED_NUMBER, CHANGED_PRONOUN, CONTRADICTION
@@ -19,7 +19,7 @@ _FORM_FLOOR = 4
 """Added to the reference's length, so that one slip of form costs little in a short text too."""
 
 
-@inline_kernel
+@leaf_kernel
 def weigh(seen: Observations, term: int, fit: Parameters) -> tuple[float, float]:
     """Return a term's weight, and how much of that it earns."""
     weight = 1 - fit.idf * (1 - seen[term, column.RARITY])
@@ -42,7 +42,7 @@ def weigh(seen: Observations, term: int, fit: Parameters) -> tuple[float, float]
     return weight + faults, weight * credit
 
 
-@inline_kernel
+@leaf_kernel
 def _credit(tier: float, strength: float, fit: Parameters) -> float:
     if tier == LITERAL:
         return 1.0

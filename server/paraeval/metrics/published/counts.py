@@ -6,7 +6,7 @@ import numpy as np
 
 from paraeval.alignment.chains import chain
 from paraeval.alignment.links import LEFT, RIGHT, find_links, phrases_of
-from paraeval.arrays import Ints
+from paraeval.arrays import IntMatrix, Ints
 from paraeval.kernels import inner_kernel, kernel
 from paraeval.metrics.contract import Pairing
 from paraeval.metrics.published.packing import LEFT_END, LEFT_START
@@ -44,7 +44,7 @@ def pair_up(
 @kernel
 def count_matches(
     index: PhraseIndex, hypotheses: Phrased, references: Phrased, pairing: Pairing
-) -> tuple[Ints, Ints]:
+) -> tuple[IntMatrix, IntMatrix]:
     """Return counts for [pairs, 4] and for [segments, 2].
 
     As in BLEU, a word counts as often as any one reference supports it, here by itself and all its
@@ -72,7 +72,7 @@ def count_matches(
 
 
 @inner_kernel
-def _raise_to(most: Ints, types: Ints, matches: Ints) -> None:
+def _raise_to(most: Ints, types: Ints, matches: IntMatrix) -> None:
     """Raise each distinct hypothesis word's count to the number of times that it is matched."""
     counts = np.zeros(len(most), np.int64)
     for row in range(len(matches)):

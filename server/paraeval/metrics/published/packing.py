@@ -8,8 +8,8 @@ a stage is a candidate, and a state is the set of later candidates that earlier 
 import numpy as np
 
 from paraeval.alignment.chains import NOWHERE, ascending, chain, first_place
-from paraeval.arrays import Bools, Ints
-from paraeval.kernels import inline_kernel, inner_kernel, kernel
+from paraeval.arrays import Bools, IntMatrix, Ints
+from paraeval.kernels import inner_kernel, kernel, leaf_kernel
 
 # Columns of a candidate. Positions count through the left text's words and then the right's.
 LEFT_START, LEFT_END, RIGHT_START, RIGHT_END, VALUE = range(5)
@@ -25,7 +25,7 @@ _BLOCKED, _TOTAL, _CHOSEN = range(3)
 
 
 @kernel
-def pack(candidates: Ints, used: Bools) -> tuple[Ints, bool]:
+def pack(candidates: IntMatrix, used: Bools) -> tuple[Ints, bool]:
     """Choose among [candidates, CANDIDATE_WIDTH], and mark their positions in `used`.
 
     Returns the chosen rows, and whether they are proven best.
@@ -56,8 +56,8 @@ def pack(candidates: Ints, used: Bools) -> tuple[Ints, bool]:
     return chosen[:count], exact
 
 
-@inline_kernel
-def is_free(used: Bools, spans: Ints, row: int, start: int) -> bool:
+@leaf_kernel
+def is_free(used: Bools, spans: IntMatrix, row: int, start: int) -> bool:
     """Whether the span that begins in column `start` is unused."""
     taken = 0
     for position in range(spans[row, start], spans[row, start + 1]):
@@ -65,8 +65,8 @@ def is_free(used: Bools, spans: Ints, row: int, start: int) -> bool:
     return taken == 0
 
 
-@inline_kernel
-def mark(used: Bools, spans: Ints, row: int) -> None:
+@leaf_kernel
+def mark(used: Bools, spans: IntMatrix, row: int) -> None:
     for position in range(spans[row, LEFT_START], spans[row, LEFT_END]):
         used[position] = True
     for position in range(spans[row, RIGHT_START], spans[row, RIGHT_END]):
@@ -74,7 +74,7 @@ def mark(used: Bools, spans: Ints, row: int) -> None:
 
 
 @inner_kernel
-def _groups(candidates: Ints, positions: int) -> Ints:
+def _groups(candidates: IntMatrix, positions: int) -> Ints:
     """Label candidates so that any two that share a position share a label, by union-find."""
     parents, labels = np.arange(positions), np.empty(len(candidates), np.int64)
     for row in range(len(candidates)):
@@ -87,7 +87,7 @@ def _groups(candidates: Ints, positions: int) -> Ints:
     return labels
 
 
-@inline_kernel
+@leaf_kernel
 def _root(parents: Ints, position: int) -> int:
     while parents[position] != position:
         parents[position] = parents[parents[position]]
@@ -96,7 +96,7 @@ def _root(parents: Ints, position: int) -> int:
 
 
 @inner_kernel
-def _solve(candidates: Ints, members: Ints, budget: int) -> tuple[int, bool]:
+def _solve(candidates: IntMatrix, members: Ints, budget: int) -> tuple[int, bool]:
     """Return the best subset of `members` as bits, and whether no state had to be dropped."""
     if len(members) < 2:
         return len(members), True
@@ -111,8 +111,8 @@ def _solve(candidates: Ints, members: Ints, budget: int) -> tuple[int, bool]:
     return states[_CHOSEN, 0], exact
 
 
-@inline_kernel
-def _overlap(spans: Ints, one: int, other: int) -> int:
+@leaf_kernel
+def _overlap(spans: IntMatrix, one: int, other: int) -> int:
     for start in (LEFT_START, RIGHT_START):
         if (
             spans[one, start] < spans[other, start + 1]
@@ -123,7 +123,7 @@ def _overlap(spans: Ints, one: int, other: int) -> int:
 
 
 @inner_kernel
-def _branch(states: Ints, bit: int, conflicts: int, value: int) -> Ints:
+def _branch(states: IntMatrix, bit: int, conflicts: int, value: int) -> IntMatrix:
     """From each of [3, states], skip the candidate `bit` and, where it is allowed, take it."""
     takers = 0
     for blocked in states[_BLOCKED]:
@@ -144,7 +144,7 @@ def _branch(states: Ints, bit: int, conflicts: int, value: int) -> Ints:
 
 
 @inner_kernel
-def _merge(states: Ints) -> Ints:
+def _merge(states: IntMatrix) -> IntMatrix:
     """Keep the best of the states that rule out the same candidates."""
     blocked, keys, heads, following, _ = chain(states[_BLOCKED])
     kept, count = np.empty(len(blocked), np.int64), 0
@@ -160,13 +160,13 @@ def _merge(states: Ints) -> Ints:
 
 
 @inner_kernel
-def _select(states: Ints, which: Ints) -> Ints:
+def _select(states: IntMatrix, which: Ints) -> IntMatrix:
     selected = np.empty((3, len(which)), np.int64)
     for at, state in enumerate(which):
         _put(selected, at, states[_BLOCKED, state], states[_TOTAL, state], states[_CHOSEN, state])
     return selected
 
 
-@inline_kernel
-def _put(states: Ints, state: int, blocked: int, total: int, chosen: int) -> None:
+@leaf_kernel
+def _put(states: IntMatrix, state: int, blocked: int, total: int, chosen: int) -> None:
     states[_BLOCKED, state], states[_TOTAL, state], states[_CHOSEN, state] = blocked, total, chosen

@@ -16,8 +16,8 @@ from paraeval.alignment.chains import (
     pair_places,
 )
 from paraeval.alignment.links import LEFT, RIGHT, STRENGTH, Phrases
-from paraeval.arrays import Bools, Ints
-from paraeval.kernels import inline_kernel, inner_kernel, kernel
+from paraeval.arrays import Bools, IntMatrix, Ints
+from paraeval.kernels import inner_kernel, kernel, leaf_kernel
 from paraeval.metrics.published.packing import (
     CANDIDATE_WIDTH,
     LEFT_END,
@@ -45,7 +45,7 @@ class Pair(NamedTuple):
     types: Ints  # [positions], where the same word first stands in the hypothesis, or NOWHERE
     left: Phrases
     right: Phrases
-    links: Ints
+    links: IntMatrix
 
 
 @inner_kernel
@@ -60,7 +60,7 @@ def word_types(left_words: Chains, right_words: Ints) -> Ints:
 
 
 @kernel
-def search(pair: Pair, side: int) -> tuple[Ints, bool]:
+def search(pair: Pair, side: int) -> tuple[IntMatrix, bool]:
     """Return the [matches, CANDIDATE_WIDTH], and whether tier 1 is proven best."""
     literal = match_literally(pair)
     if len(pair.links) == 0:
@@ -76,14 +76,14 @@ def search(pair: Pair, side: int) -> tuple[Ints, bool]:
 
 
 @inner_kernel
-def match_literally(pair: Pair) -> Ints:
+def match_literally(pair: Pair) -> IntMatrix:
     matches = np.empty((len(pair.left_words.items), CANDIDATE_WIDTH), np.int64)
     used = np.zeros(len(pair.types), np.bool_)
     return matches[: _match_identical(pair, used, matches, 0)]
 
 
 @inner_kernel
-def covered(matches: Ints, side: int) -> int:
+def covered(matches: IntMatrix, side: int) -> int:
     total = 0
     for row in range(len(matches)):
         total += _length(matches, row, side)
@@ -91,7 +91,7 @@ def covered(matches: Ints, side: int) -> int:
 
 
 @inner_kernel
-def _match_phrases(pair: Pair, side: int, used: Bools, matches: Ints) -> tuple[int, bool]:
+def _match_phrases(pair: Pair, side: int, used: Bools, matches: IntMatrix) -> tuple[int, bool]:
     """Tier 1: multi-word against multi-word paraphrases, optimally."""
     left, right, links = pair.left, pair.right, pair.links
     firsts, count, possible = np.empty((len(links), 2), np.int64), 0, 0
@@ -116,7 +116,7 @@ def _match_phrases(pair: Pair, side: int, used: Bools, matches: Ints) -> tuple[i
 
 
 @inner_kernel
-def _match_words(pair: Pair, side: int, used: Bools, matches: Ints, count: int) -> int:
+def _match_words(pair: Pair, side: int, used: Bools, matches: IntMatrix, count: int) -> int:
     """Tier 2: paraphrases of or by one word, greedily, while they add to what tier 3 would find."""
     left_following, right_following = pair.left.chains.following, pair.right.chains.following
     spare = np.zeros((2, len(pair.left_words.items)), np.int64)
@@ -154,7 +154,7 @@ def _word_links(pair: Pair, side: int) -> Ints:
 
 
 @inner_kernel
-def _spend(spare: Ints, types: Ints, spans: Ints, row: int, change: int) -> int:
+def _spend(spare: IntMatrix, types: Ints, spans: IntMatrix, row: int, change: int) -> int:
     """Change the [2, words] counts of unmatched words. Returns the literal matches lost."""
     lost = 0
     for side in (LEFT, RIGHT):
@@ -166,7 +166,7 @@ def _spend(spare: Ints, types: Ints, spans: Ints, row: int, change: int) -> int:
 
 
 @inner_kernel
-def _match_identical(pair: Pair, used: Bools, matches: Ints, count: int) -> int:
+def _match_identical(pair: Pair, used: Bools, matches: IntMatrix, count: int) -> int:
     """Tier 3: identical words, each used once, as in ROUGE-1."""
     types, following = pair.types, pair.left_words.following
     next_unused = np.arange(len(following))
@@ -185,18 +185,20 @@ def _match_identical(pair: Pair, used: Bools, matches: Ints, count: int) -> int:
 
 
 @inner_kernel
-def _put_phrases(spans: Ints, row: int, pair: Pair, mine: int, theirs: int) -> None:
+def _put_phrases(spans: IntMatrix, row: int, pair: Pair, mine: int, theirs: int) -> None:
     start = len(pair.left_words.items) + pair.right.starts[theirs]
     length = pair.right.lengths[theirs]
     _put(spans, row, pair.left.starts[mine], pair.left.lengths[mine], start, length)
 
 
-@inline_kernel
-def _put(spans: Ints, row: int, left: int, left_length: int, right: int, right_length: int) -> None:
+@leaf_kernel
+def _put(
+    spans: IntMatrix, row: int, left: int, left_length: int, right: int, right_length: int
+) -> None:
     spans[row, LEFT_START], spans[row, LEFT_END] = left, left + left_length
     spans[row, RIGHT_START], spans[row, RIGHT_END] = right, right + right_length
 
 
-@inline_kernel
-def _length(spans: Ints, row: int, side: int) -> int:
+@leaf_kernel
+def _length(spans: IntMatrix, row: int, side: int) -> int:
     return int(spans[row, 2 * side + 1] - spans[row, 2 * side])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from paraeval.arrays import Floats, Ints
+from paraeval.arrays import FloatMatrix, Floats, Ints
 from paraeval.kernels import kernel
 from paraeval.metrics.contract import Pairing
 from paraeval.metrics.overlap import PRECISION, RECALL, F, f_score
@@ -20,7 +20,7 @@ def with_sizes(hits: Ints, left: Ints, right: Ints, pairs: Pairing, order: int =
 @kernel
 def _with_sizes(
     hits: Ints, left: Ints, right: Ints, hypotheses: Ints, references: Ints, order: int
-) -> Floats:
+) -> FloatMatrix:
     counts = np.empty((len(hits), 3))
     for pair in range(len(hits)):
         hypothesis, reference = hypotheses[pair], references[pair]
@@ -31,7 +31,7 @@ def _with_sizes(
 
 
 @kernel
-def rates(counts: Floats, power: float) -> Floats:
+def rates(counts: FloatMatrix, power: float) -> FloatMatrix:
     """Return [pairs, 3] precision, recall and F, undoing the `power` that weighted the counts."""
     values = np.zeros((len(counts), 3))
     for pair in range(len(counts)):

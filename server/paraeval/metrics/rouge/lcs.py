@@ -8,8 +8,8 @@ one word, with a 0 bit at each row where the subsequence grows.
 import numpy as np
 from numpy.typing import NDArray
 
-from paraeval.arrays import Bytes, Ints
-from paraeval.kernels import inline_kernel, inner_kernel, kernel
+from paraeval.arrays import ByteMatrix, Ints
+from paraeval.kernels import inner_kernel, kernel, leaf_kernel
 from paraeval.text.hash_tables import find_slot, table_size
 
 Bits = NDArray[np.uint64]
@@ -50,13 +50,13 @@ def lcs_lengths(
     return lengths
 
 
-@inline_kernel
+@leaf_kernel
 def advance(
     masks: Bits,
     across: Bits,
     start: int,
     end: int,
-    carries: Bytes,
+    carries: ByteMatrix,
     block: int,
     following: int,
     columns: Bits,
@@ -88,7 +88,7 @@ def sparse_table(words: int) -> Bits:
     return np.zeros(max(_FEWEST_SLOTS, table_size(2 * words)), np.uint64)
 
 
-@inline_kernel
+@leaf_kernel
 def enter(keys: Bits, ids: Ints, start: int, end: int, slots: Bits) -> int:
     """Put `ids[start:end]` in the table and their slots in `slots`. Returns how many they are."""
     for at in range(np.uint64(end - start)):
@@ -98,7 +98,7 @@ def enter(keys: Bits, ids: Ints, start: int, end: int, slots: Bits) -> int:
     return end - start
 
 
-@inline_kernel
+@leaf_kernel
 def look_up(keys: Bits, ids: Ints, start: int, end: int, slots: Bits) -> int:
     """As `enter`, but a word that the table lacks gets a slot that stays free."""
     for at in range(np.uint64(end - start)):
@@ -106,13 +106,13 @@ def look_up(keys: Bits, ids: Ints, start: int, end: int, slots: Bits) -> int:
     return end - start
 
 
-@inline_kernel
+@leaf_kernel
 def set_masks(masks: Bits, slots: Bits, start: int, end: int) -> None:
     for at in range(np.uint64(end - start)):
         masks[slots[np.uint64(start) + at]] |= LOW_BIT << at
 
 
-@inline_kernel
+@leaf_kernel
 def clear(table: Bits, slots: Bits, start: int, end: int) -> None:
     for at in range(np.uint64(start), np.uint64(end)):
         table[slots[at]] = NO_BITS

@@ -5,9 +5,8 @@ sentence of the hypothesis. From left to right, marks are hits while both texts 
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros
 
-from paraeval.arrays import Bools, Bytes, Floats, Ints
+from paraeval.arrays import Bools, ByteMatrix, Bytes, FloatMatrix, Floats, Ints
 from paraeval.kernels import inner_kernel, kernel
 from paraeval.metrics.contract import Pairing
 from paraeval.metrics.rouge.counts import HITS, HYPOTHESIS_SIZE, REFERENCE_SIZE
@@ -16,7 +15,6 @@ from paraeval.metrics.rouge.lcs import (
     BLOCK,
     LOW_BIT,
     NO_BITS,
-    TOP,
     Bits,
     advance,
     clear,
@@ -28,19 +26,15 @@ from paraeval.metrics.rouge.lcs import (
 )
 from paraeval.metrics.rouge.reading import Summaries
 from paraeval.metrics.rouge.weighted import mark_weighted, run_weights
+from paraeval.text.bits import highest_bit
 from paraeval.text.hash_tables import find_slot
-
-_Side = tuple[Ints, ...]
-"""`Summaries` as a plain tuple, which numba takes much faster."""
 
 
 def union_counts(
     left: Summaries, right: Summaries, pairs: Pairing, power: float, stop: Bytes
 ) -> Floats:
-    weights = None if power == 1 else run_weights(_most_tokens(left, right, pairs), power)
-    return _union_counts(
-        tuple(left), tuple(right), pairs.hypotheses, pairs.references, weights, stop
-    )
+    weights = np.empty(0) if power == 1 else run_weights(_most_tokens(left, right, pairs), power)
+    return _union_counts(left, right, pairs.hypotheses, pairs.references, weights, stop)
 
 
 def _most_tokens(left: Summaries, right: Summaries, pairs: Pairing) -> int:
@@ -49,14 +43,14 @@ def _most_tokens(left: Summaries, right: Summaries, pairs: Pairing) -> int:
 
 @kernel
 def _union_counts(
-    left: _Side,
-    right: _Side,
+    left: Summaries,
+    right: Summaries,
     hypotheses: Ints,
     references: Ints,
-    weights: Floats | None,
+    weights: Floats,
     stop: Bytes,
-) -> Floats:
-    """With None for `weights`, numba compiles the plain subsequence alone."""
+) -> FloatMatrix:
+    """Empty `weights` stand for the plain subsequence."""
     left_ids, left_offsets, left_bounds, left_firsts, left_counted, left_counted_offsets = left
     ids, offsets, bounds, firsts, counted, counted_offsets = right
     width, height = longest(left_offsets, hypotheses), longest(offsets, references)
@@ -76,13 +70,13 @@ def _union_counts(
         for sentence in range(firsts[reference], firsts[reference + 1]):
             start, end = bounds[sentence], bounds[sentence + 1]
             slots = down[start - offsets[reference] : end - offsets[reference]]
-            if weights is None:
+            if not len(weights):
                 _mark_common(across, others, slots, masks, carries, columns, cursors, marks)
             else:
                 mark_weighted(left_ids, others, ids[start:end], weights, marks, stop)
             counts[pair, HITS] += _take_hits(slots, marks, supply, demand, weights)
-            counts[pair, REFERENCE_SIZE] += len(slots) if weights is None else weights[len(slots)]
-        counts[pair, HYPOTHESIS_SIZE] = size if weights is None else weights[size]
+            counts[pair, REFERENCE_SIZE] += weights[len(slots)] if len(weights) else len(slots)
+        counts[pair, HYPOTHESIS_SIZE] = weights[size] if len(weights) else size
         clear(keys, down, 0, rows)
     return counts
 
@@ -97,9 +91,7 @@ def _tally(tallies: Bits, keys: Bits, slots: Bits, ids: Ints, offsets: Ints, tex
 
 
 @inner_kernel
-def _take_hits(
-    slots: Bits, marks: Bools, supply: Bits, demand: Bits, weights: Floats | None
-) -> float:
+def _take_hits(slots: Bits, marks: Bools, supply: Bits, demand: Bits, weights: Floats) -> float:
     """Use up a sentence's marks. ROUGE-1.5.5 credits a run only when it ends on a hit."""
     hits, run = 0.0, 0
     for at in range(len(slots)):
@@ -109,9 +101,9 @@ def _take_hits(
         demand[slot] -= np.uint64(is_hit)
         marks[at] = False
         run += is_hit
-        if weights is not None and is_hit and (at + 1 == len(slots) or not marks[at + 1]):
+        if len(weights) and is_hit and (at + 1 == len(slots) or not marks[at + 1]):
             hits, run = hits + weights[run], 0
-    return run if weights is None else hits
+    return hits if len(weights) else run
 
 
 @inner_kernel
@@ -120,7 +112,7 @@ def _mark_common(
     bounds: Ints,
     sentence: Bits,
     masks: Bits,
-    carries: Bytes,
+    carries: ByteMatrix,
     columns: Bits,
     cursors: Ints,
     marks: Bools,
@@ -161,7 +153,7 @@ def _climb(masks: Bits, across: Bits, bounds: Ints, columns: Bits, cursors: Ints
             stops = (matches | ~columns[np.uint64(at - 1)]) & open_rows
             if not stops:
                 break
-            row = LOW_BIT << (TOP - leading_zeros(stops))
+            row = highest_bit(stops)
             marked |= row & matches
             open_rows = (row - LOW_BIT) | (row & ~matches)
             at -= 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from paraeval.arrays import Bools, Bytes, Floats, Ints
+from paraeval.arrays import Bools, Bytes, FloatMatrix, Floats, Ints
 from paraeval.kernels import inner_kernel, kernel
 from paraeval.metrics.rouge.counts import HITS, HYPOTHESIS_SIZE, REFERENCE_SIZE
 from paraeval.metrics.rouge.lcs import BLOCK, LOW_BIT, NO_BITS, TOP, Bits, longest
@@ -20,7 +20,7 @@ def weighted_counts(
     references: Ints,
     power: float,
     stop: Bytes,
-) -> Floats:
+) -> FloatMatrix:
     """The counts are void if another thread sets `stop[0]`, which cuts the work short."""
     width = longest(left_offsets, hypotheses)
     weights = run_weights(max(width, longest(right_offsets, references)), power)

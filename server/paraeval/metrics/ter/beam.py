@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from paraeval.arrays import Ints, SmallInts
-from paraeval.kernels import kernel
+from paraeval.arrays import IntMatrix, Ints, SmallInts
+from paraeval.kernels import inner_kernel, leaf_kernel
 
 FAR = 1 << 29
 LOW, HIGH = range(2)
@@ -19,8 +19,8 @@ LOW, HIGH = range(2)
 _HALF_WIDTH = 25
 
 
-@kernel
-def lay_beams(rows: int, columns: int) -> tuple[Ints, Ints, int]:
+@inner_kernel
+def lay_beams(rows: int, columns: int) -> tuple[IntMatrix, IntMatrix, int]:
     """For texts of these lengths: the beam, the same for the reversed texts, and their stride."""
     ratio = columns / rows
     half = math.ceil(ratio / 2 + _HALF_WIDTH) if ratio / 2 > _HALF_WIDTH else _HALF_WIDTH
@@ -39,8 +39,8 @@ def lay_beams(rows: int, columns: int) -> tuple[Ints, Ints, int]:
     return beam, mirrored, stride
 
 
-@kernel
-def new_cells(beam: Ints, stride: int) -> SmallInts:
+@inner_kernel
+def new_cells(beam: IntMatrix, stride: int) -> SmallInts:
     """Return a matrix with row 0 filled in."""
     cells = np.empty(beam.shape[1] * stride + beam[HIGH, -1] + 1, np.int32)
     for at in range(len(cells)):
@@ -48,9 +48,15 @@ def new_cells(beam: Ints, stride: int) -> SmallInts:
     return cells
 
 
-@kernel
+@leaf_kernel
 def fill_rows(
-    cells: SmallInts, beam: Ints, stride: int, words: Ints, reference: Ints, first: int, last: int
+    cells: SmallInts,
+    beam: IntMatrix,
+    stride: int,
+    words: Ints,
+    reference: Ints,
+    first: int,
+    last: int,
 ) -> None:
     """Work out the rows after `first`, up to `last`. `reference[j]` is the word of column j."""
     one = np.uint64(1)

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from paraeval.arrays import Floats, Ints
+from paraeval.arrays import Floats, IntMatrix, Ints
 from paraeval.kernels import kernel
 from paraeval.metrics.contract import Pairing
 from paraeval.metrics.sacre import SacreMetric
@@ -121,7 +121,7 @@ def _statistics(
     hypotheses: Ints,
     references: Ints,
     groups: Ints,
-) -> Ints:
+) -> IntMatrix:
     rows = np.empty((len(hypotheses), _WIDTH), np.int64)
     for segment in range(len(rows)):
         hypothesis = left[left_offsets[hypotheses[segment]] : left_offsets[hypotheses[segment] + 1]]
@@ -136,7 +136,7 @@ def _statistics(
 
 
 @kernel
-def _rates(rows: Ints) -> Floats:
+def _rates(rows: IntMatrix) -> Floats:
     rates = np.empty(len(rows), np.float64)
     for at in range(len(rows)):
         edits, length = rows[at, _EDITS], rows[at, _WORDS] + rows[at, _REMAINDER] / _WORD

@@ -6,8 +6,8 @@ changes the result.
 
 import numpy as np
 
-from paraeval.arrays import Ints, SmallInts
-from paraeval.kernels import inline_kernel, kernel
+from paraeval.arrays import IntMatrix, Ints, SmallInts
+from paraeval.kernels import inner_kernel, leaf_kernel
 from paraeval.metrics.ter.beam import FAR, HIGH, LOW, fill_rows, lay_beams, new_cells
 
 _LONGEST_PHRASE = 10
@@ -22,7 +22,7 @@ _LENGTH, _START, _TARGET = range(3)
 _AFTER, _NEXT_WRONG_WORD, _NEXT_WRONG_REFERENCE = range(3)
 
 
-@kernel
+@inner_kernel
 def count_edits(hypothesis: Ints, reference: Ints) -> int:
     """The shifts, insertions, deletions and substitutions that turn one into the other."""
     rows, columns = len(hypothesis), len(reference)
@@ -67,7 +67,7 @@ def count_edits(hypothesis: Ints, reference: Ints) -> int:
         shifts += 1
 
 
-@inline_kernel
+@leaf_kernel
 def _copy(
     source: Ints | SmallInts, target: Ints | SmallInts, base: int, first: int, last: int
 ) -> None:
@@ -75,8 +75,10 @@ def _copy(
         target[at] = source[at]
 
 
-@kernel
-def _align(cells: SmallInts, stride: int, words: Ints, reference: Ints, alignment: Ints) -> None:
+@leaf_kernel
+def _align(
+    cells: SmallInts, stride: int, words: Ints, reference: Ints, alignment: IntMatrix
+) -> None:
     """Trace back, preferring a pair of words, then a word of the hypothesis alone."""
     row, column = len(words), len(reference)
     wrong_word = wrong_reference = FAR
@@ -97,9 +99,9 @@ def _align(cells: SmallInts, stride: int, words: Ints, reference: Ints, alignmen
     alignment[_AFTER, 0] = 0
 
 
-@kernel
+@leaf_kernel
 def _find_candidates(
-    words: Ints, reference: Ints, alignment: Ints, candidates: Ints, allowed: int
+    words: Ints, reference: Ints, alignment: IntMatrix, candidates: IntMatrix, allowed: int
 ) -> int:
     """List shifts of phrases that both texts have, with a wrong word in both. Returns how many."""
     count = 0
@@ -125,8 +127,8 @@ def _find_candidates(
     return count
 
 
-@kernel
-def _is_worth_trying(alignment: Ints, start: int, place: int, length: int) -> bool:
+@leaf_kernel
+def _is_worth_trying(alignment: IntMatrix, start: int, place: int, length: int) -> bool:
     return bool(
         alignment[_NEXT_WRONG_WORD, start] < start + length
         and alignment[_NEXT_WRONG_REFERENCE, place] < place + length
@@ -134,8 +136,8 @@ def _is_worth_trying(alignment: Ints, start: int, place: int, length: int) -> bo
     )
 
 
-@kernel
-def _shift(words: Ints, candidates: Ints, each: int, moved: Ints) -> tuple[int, int]:
+@leaf_kernel
+def _shift(words: Ints, candidates: IntMatrix, each: int, moved: Ints) -> tuple[int, int]:
     """Write the stretch of `words` that a candidate changes into `moved`, and return its ends."""
     start, length = candidates[each, _START], candidates[each, _LENGTH]
     target = candidates[each, _TARGET]
@@ -149,8 +151,8 @@ def _shift(words: Ints, candidates: Ints, each: int, moved: Ints) -> tuple[int, 
     return min(start, landing), max(start, landing) + length
 
 
-@kernel
-def _wins_tie(candidates: Ints, each: int, best: int) -> bool:
+@leaf_kernel
+def _wins_tie(candidates: IntMatrix, each: int, best: int) -> bool:
     """The longer phrase wins, then the earlier one, then the earlier target."""
     if best < 0:
         return False

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from paraeval.analysis.stems import stem_word
-from paraeval.arrays import Bytes, Ints
+from paraeval.arrays import ByteMatrix, Bytes, IntMatrix, Ints
 from paraeval.kernels import inner_kernel, kernel
 from paraeval.tables.build.alignment import LONGEST_SENTENCE, AlignedPart
 from paraeval.tables.build.database import connect
@@ -59,8 +59,8 @@ def _cut(side: Side, ids: Ints, chunk: slice) -> _Sentences:
 
 @kernel
 def _phrase_pairs(
-    target: _Sentences, foreign: _Sentences, ends: Bytes, offsets: Ints, own: int
-) -> Ints:
+    target: _Sentences, foreign: _Sentences, ends: ByteMatrix, offsets: Ints, own: int
+) -> IntMatrix:
     """Return [3, pairs]. Both phrases begin and end with a linked word, and hold no punctuation."""
     rows = np.empty((3, LONGEST_PHRASE * len(target.ids)), np.int64)
     # [side, word]: the first and the last word of the other side that the word is linked to.
@@ -93,7 +93,7 @@ def _phrase_pairs(
 
 
 @inner_kernel
-def _find_reach(links: Bytes, own: int, low: Ints, high: Ints) -> None:
+def _find_reach(links: ByteMatrix, own: int, low: IntMatrix, high: IntMatrix) -> None:
     for side in range(2):
         for word in range(LONGEST_SENTENCE):
             low[side, word], high[side, word] = LONGEST_SENTENCE, -1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraeval.arrays import Bools, Bytes, Ints
+from paraeval.arrays import Bools, ByteMatrix, Bytes, Ints
 from paraeval.kernels import inner_kernel, kernel
 from paraeval.tables.build.alignment import LONGEST_SENTENCE
 
@@ -33,7 +33,7 @@ def symmetrise(forward: Links, reverse: Links) -> Links:
 
 
 @kernel
-def _parse(text: Bytes, links: int, lines: int) -> tuple[Bytes, Ints]:
+def _parse(text: Bytes, links: int, lines: int) -> tuple[ByteMatrix, Ints]:
     ends, offsets = np.empty((links, 2), np.uint8), np.zeros(lines + 1, np.int64)
     count, line, first, number = 0, 0, -1, 0
     for byte in text:
@@ -52,8 +52,8 @@ def _parse(text: Bytes, links: int, lines: int) -> tuple[Bytes, Ints]:
 
 @kernel
 def _symmetrise(
-    forward: Bytes, forward_offsets: Ints, reverse: Bytes, reverse_offsets: Ints
-) -> tuple[Bytes, Ints]:
+    forward: ByteMatrix, forward_offsets: Ints, reverse: ByteMatrix, reverse_offsets: Ints
+) -> tuple[ByteMatrix, Ints]:
     ends = np.empty((len(forward) + len(reverse), 2), np.uint8)
     offsets = np.zeros(len(forward_offsets), np.int64)
     # Cell [i + 1, j + 1] is link i-j, so that every link has eight neighbours.
@@ -78,7 +78,9 @@ def _symmetrise(
 
 
 @inner_kernel
-def _add_links(grid: Bytes, links: Bytes, direction: int, union: Bytes, size: int) -> int:
+def _add_links(
+    grid: ByteMatrix, links: ByteMatrix, direction: int, union: ByteMatrix, size: int
+) -> int:
     for link in range(len(links)):
         i, j = links[link, 0], links[link, 1]
         if not grid[i + 1, j + 1]:
@@ -89,7 +91,7 @@ def _add_links(grid: Bytes, links: Bytes, direction: int, union: Bytes, size: in
 
 
 @inner_kernel
-def _choose_links(grid: Bytes, linked: Bools, union: Bytes) -> None:
+def _choose_links(grid: ByteMatrix, linked: Bools, union: ByteMatrix) -> None:
     """Take the intersection, grow it until it stops, then link words that are both still free."""
     intersect, grow, finish = 0, 1, 2
     step = intersect
@@ -111,7 +113,7 @@ def _choose_links(grid: Bytes, linked: Bools, union: Bytes) -> None:
 
 
 @inner_kernel
-def _touches_chosen(grid: Bytes, i: int, j: int) -> bool:
+def _touches_chosen(grid: ByteMatrix, i: int, j: int) -> bool:
     around = 0
     for row in range(i, i + 3):
         around |= grid[row, j] | grid[row, j + 1] | grid[row, j + 2]

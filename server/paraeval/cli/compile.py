@@ -1,0 +1,55 @@
+"""`paraeval compile`: fills the cache, so that no later command has to."""
+
+import argparse
+import sys
+from contextlib import suppress
+
+from paraeval.cache import UNSAVED, cache_folder
+from paraeval_client.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-l",
+        "--language",
+        nargs="+",
+        action="extend",
+        default=["en"],
+        metavar="CODE",
+        help="also prepare the words of these languages, besides English",
+    )
+    parser.add_argument(
+        "-m",
+        "--metrics",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="SPEC",
+        help="also prepare what these need, such as paraeval-mt++:table=FILE",
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from paraeval.engine import LOCAL_ENGINE
+    from paraeval.kernels.everything import load_every_kernel
+    from paraeval.languages.codes import read_language
+    from paraeval.metrics.registry import METRICS, NEURAL
+
+    def prepare(spec: str) -> None:
+        LOCAL_ENGINE.score(hypotheses=["1 2"], references=["1 2"], sources=["1 2"], metrics=[spec])
+
+    for language in arguments.language:
+        read_language(language)
+    kernels = load_every_kernel(with_table_builder=True)
+    for language in arguments.language:
+        for name in METRICS.keys() - NEURAL:
+            with suppress(InputError):  # Not every metric works in every language.
+                prepare(f"{name}:language={language}")
+    for spec in arguments.metrics:
+        prepare(spec)
+    if UNSAVED:
+        raise InputError(UNSAVED[0])
+    languages = ", ".join(dict.fromkeys(arguments.language))
+    print(
+        f"{cache_folder('')} has {kernels} kernels, and the words of {languages}", file=sys.stderr
+    )
