@@ -1,9 +1,11 @@
-"""A bounded soak: ever-new text through a server, with bad requests and cancellations mixed in.
+"""A bounded soak: ever-new text through a server, with every kind of awkward request mixed in.
 
-Every answer is compared with the in-process one, and the server's memory must stay flat.
+Those are wide requests, requests too wide to fit, missed deadlines, mistakes, cancellations and a
+deep metric. Every answer must equal the in-process one, and the server's memory must stay flat.
 """
 
 import argparse
+import math
 import random
 import statistics
 import sys
@@ -17,12 +19,15 @@ import psutil
 import paraeval
 from benchmarks.servers import running_server
 from paraeval_client import Client
-from paraeval_client.errors import InputError
+from paraeval_client.errors import DeadlineError, InputError, LimitError
 
 METRICS = ["paraeval-mt++", "bleu", "chrf", "rougeL:stem=true"]
+DEEP = "paraeval-mt-deep"
+WIDE = [f"chrf:char_order=16,word_order=16,beta={beta}" for beta in range(1, 101)]
 CLIENTS = 4
 STAGES = 20
 TOLERATED_GROWTH_MB = 10
+_SHORT_DEADLINE = 0.05
 _COMMON = ["the", "of", "was", "plant", "factory", "big", "large", "bombed", ",", "café", "1999"]
 _MISTAKES = [
     {"metrics": ["blue"]},
@@ -34,14 +39,18 @@ _MISTAKES = [
 class User:
     """One client, with text that nobody has sent before."""
 
-    def __init__(self, address: str, seed: int, metrics: list[str]) -> None:
-        self._client, self._draw, self._metrics = Client(address), random.Random(seed), metrics
+    def __init__(self, address: str, seed: int, metrics: list[str], deep: list[str]) -> None:
+        self._client, self._hasty = Client(address), Client(address, timeout=_SHORT_DEADLINE)
+        self._draw, self._metrics, self._deep = random.Random(seed), metrics, deep
 
     def run(self, segments: int) -> Counter[str]:
         done: Counter[str] = Counter()
-        steps = [self.call, self.stream, self.registered, self.bad_request, self.cancelled_stream]
+        steps = {self.call: 120, self.wide: 2, self.too_wide: 1, self.missed_deadline: 2}
+        steps |= dict.fromkeys([self.stream, self.registered], 20)
+        steps |= dict.fromkeys([self.bad_request, self.cancelled_stream], 20)
+        steps[self.deep] = 2 * len(self._deep)
         while done["segments"] < segments:
-            (step,) = self._draw.choices(steps, [12, 2, 2, 2, 2])
+            (step,) = self._draw.choices(list(steps), list(steps.values()))
             done["segments"] += step()
             done[step.__name__] += 1
         return done
@@ -59,6 +68,37 @@ class User:
         batch = self._batch(128)
         references = self._client.register(references=batch["references"])
         return _checked(batch, self._client.score(**batch | {"references": references}))
+
+    def wide(self) -> int:
+        batch = self._batch(16) | {"metrics": WIDE}
+        return _checked(batch, self._client.score(**batch))
+
+    def too_wide(self) -> int:
+        try:
+            self._client.score(hypotheses=["a"] * 60_000, references=["a"] * 60_000, metrics=WIDE)
+        except LimitError:
+            return 0
+        raise AssertionError("a request of several gigabytes was answered")
+
+    def missed_deadline(self) -> int:
+        """Each of these takes the server a second or more."""
+        words = [" ".join(self._draw.choices(_COMMON, k=300)) for _ in range(100)]
+        metric = self._draw.choice(["ter", *self._deep])
+        try:
+            self._hasty.score(hypotheses=words, references=words[::-1], metrics=[metric])
+        except DeadlineError:
+            return 0
+        raise AssertionError(f"{metric} met a deadline of {_SHORT_DEADLINE} s")
+
+    def deep(self) -> int:
+        """An encoder's scores depend on the batch, which is shared with other callers, to 1e-4."""
+        batch = self._batch(self._draw.randrange(1, 5)) | {"metrics": self._deep}
+        served, here = self._client.score(**batch), paraeval.score(**batch)
+        for spec in self._deep:
+            pairs = zip(served[spec].segments, here[spec].segments, strict=True)
+            if not all(math.isclose(*pair, abs_tol=1e-4) for pair in pairs):
+                raise AssertionError(f"a wrong answer for {batch}")
+        return len(batch["hypotheses"])
 
     def bad_request(self) -> int:
         try:
@@ -91,12 +131,18 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.soak", description=__doc__)
     parser.add_argument("--segments", type=int, default=1_000_000)
     parser.add_argument("--metrics", nargs="+", default=METRICS)
+    parser.add_argument(
+        "--deep", nargs="*", default=[DEEP], help="give no spec to do without torch"
+    )
     arguments = parser.parse_args()
     done: Counter[str] = Counter()
     megabytes = []
-    flags = ["--warm", *arguments.metrics, "--max-references-mb", 32]
+    flags = ["--warm", "ter", *arguments.metrics, "--max-references-mb", 32]
+    flags += ["--neural", *arguments.deep] if arguments.deep else []
     with running_server(*flags) as server, ThreadPoolExecutor(CLIENTS) as pool:
-        users = [User(server.address, seed, arguments.metrics) for seed in range(CLIENTS)]
+        users = [
+            User(server.address, seed, arguments.metrics, arguments.deep) for seed in range(CLIENTS)
+        ]
         share = -(-arguments.segments // (STAGES * CLIENTS))
         for _ in range(STAGES):
             done = sum(pool.map(User.run, users, [share] * CLIENTS), done)
