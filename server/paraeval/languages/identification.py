@@ -32,6 +32,7 @@ _UNSPACED = {
     "my": re.compile("[\u1000-\u109f]"),
     "km": re.compile("[\u1780-\u17ff]"),
 }
+_HAN_SCRIPTS = ("Hani", "Jpan", "Kore")
 _LETTERS_PER_SIGN = 3
 """One Han character says about as much as three Latin letters."""
 _LEAST_KANA_SHARE = 0.1
@@ -73,7 +74,7 @@ def contradiction(given: Tag, sample: Sequence[str]) -> str | None:
         return None
     if found in (*_UNSPACED, "ja"):
         # Japanese and Korean names and headings can be all Han characters.
-        scripts = ("Hani", "Jpan", "Kore") if found == "zh" else (COMMON_SCRIPTS[found],)
+        scripts = _HAN_SCRIPTS if found == "zh" else (COMMON_SCRIPTS[found],)
         return None if given.script in scripts else found
     # The model confuses rarer languages, and many of them have several scripts.
     if given.unusual_script or given.code not in COMMON_SCRIPTS:
@@ -87,9 +88,25 @@ def contradiction(given: Tag, sample: Sequence[str]) -> str | None:
 
 def stray_language(text: str, expected: Tag) -> str | None:
     """Return the likely language of one suspect text, unless that may be the expected one."""
+    if sum(map(str.isalpha, text)) < _FEWEST_LETTERS:
+        return None
+    if expected.is_unspaced or not (text.isascii() or _is_latin(text)):
+        found, is_latin = _find.__wrapped__((text,))
+        if found in (*_UNSPACED, "ja") or (not is_latin and expected.script == "Latn"):
+            is_own = found == expected.code or (found == "zh" and expected.script in _HAN_SCRIPTS)
+            return None if is_own else found
+        if is_latin and expected.is_unspaced and _UNSPACED["zh"].search(text):
+            return None
+    words = _WORD.findall(text)
+    # Names are in no language, and the model confuses the rarer ones.
+    if all(word[0].isupper() for word in words) or expected != Tag(expected.code):
+        return None
     code, probability = _guess(text)
-    is_near = any({code, expected.code} <= near for near in _NEIGHBOURS)
-    return code if code != expected.code and not is_near and probability >= _LIKELY else None
+    if code == expected.code or any({code, expected.code} <= near for near in _NEIGHBOURS):
+        return None
+    is_known = expected.code in COMMON_SCRIPTS or COMMON_SCRIPTS.get(code) != expected.script
+    needed = _LIKELY if len(words) >= _FEWEST_WORDS else _PLAIN
+    return code if is_known and probability >= needed else None
 
 
 @functools.lru_cache(maxsize=64)

@@ -24,7 +24,7 @@ _LABEL = re.compile(r"(\*\*|__)[^*_:]{1,60}(?::\1|\1:)\s+(?=[A-Z])")
 _LEAD_IN = re.compile(r"[^:,]{1,120}[:,][*_]{0,2}\s+")
 _WORD = re.compile(r"[^\W_]+")
 _LENGTH = re.compile(r"\b\d{1,4}[ -](?=words?\b|sentences?\b|bullet)|(?<=count: )\d+", re.I)
-_STOCK = re.compile(
+STOCK_PHRASE = re.compile(
     r"\b(?:summar(?:y|i[sz]\w+)|tl ?; ?dr|sure|certainly|of course|okay|here ?(?:is|are|['’]s)"
     r"|hope (?:this|that|it) helps?|let me know|feel free|would you like|key (?:points|takeaways)"
     r"|main points|in (?:short|conclusion)|overall|word count|words|based on|according to)\b",
@@ -89,7 +89,7 @@ def _is_short(text: str) -> bool:
 
 def _is_stock(text: str) -> bool:
     words = _WORD.finditer(_LENGTH.sub("", text).lower())
-    return all(word[0] in _STOCK_WORDS for word in words) and bool(_STOCK.search(text))
+    return all(word[0] in _STOCK_WORDS for word in words) and bool(STOCK_PHRASE.search(text))
 
 
 def _claims_of(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

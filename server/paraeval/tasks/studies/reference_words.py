@@ -38,7 +38,7 @@ class ReferenceWords(NamedTuple):
         bounds = (
             texts.facts[:, [fact.START, fact.END]] - texts.batch.packed.offsets[texts.owners, None]
         )
-        ids, is_content = texts.facts[:, fact.ID].copy(), texts.kinds != fact.FUNCTION
+        ids, is_content = texts.ids.copy(), texts.kinds != fact.FUNCTION
         return cls(texts.texts, texts.sizes, ids, is_content, is_followed, bounds)
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection
 
-from paraeval.tasks.studies.problems import details, lengths, markup, repetition, untranslated
+from paraeval.tasks.studies.problems import lengths, markup, names, negations, numbers, repetition, untranslated
 from paraeval.tasks.studies.problems.pairs import Fault, Faults, Pairs
 
 DETECTORS: dict[str, Callable[[Pairs], Faults]] = {
@@ -13,13 +13,14 @@ DETECTORS: dict[str, Callable[[Pairs], Faults]] = {
     "repetition": repetition.repetition,
     "truncated": lengths.truncated,
     "added_text": lengths.added_text,
-    "number": details.changed_numbers,
-    "name": details.changed_names,
-    "negation": details.changed_negations,
+    "number": numbers.changed_numbers,
+    "name": names.changed_names,
+    "negation": negations.changed_negations,
     "markup": markup.broken_markup,
 }
 DETAILS = ("number", "name", "negation")
 
+_STRETCHES = ("repetition", "truncated", "added_text")
 _ACCOUNTS_FOR = {
     "empty": {*DETECTORS},
     "source_copy": {"wrong_language", "truncated", "added_text", *DETAILS},
@@ -33,6 +34,17 @@ def find_faults(pairs: Pairs, kinds: Collection[str]) -> dict[int, dict[str, Fau
     found: dict[int, dict[str, Fault]] = defaultdict(dict)
     for kind in kinds:
         for pair, fault in DETECTORS[kind](pairs):
-            if not any(kind in _ACCOUNTS_FOR.get(graver, ()) for graver in found[pair]):
+            if not any(_accounts_for(*graver, kind, fault) for graver in found[pair].items()):
                 found[pair].setdefault(kind, fault)
     return dict(found)
+
+
+def _accounts_for(graver_kind: str, graver: Fault, kind: str, fault: Fault) -> bool:
+    """A number in the part that was cut off, say, is no problem of its own."""
+    if kind in _ACCOUNTS_FOR.get(graver_kind, ()):
+        return True
+    return graver_kind in _STRETCHES and kind in DETAILS and all(
+        any(outer.start <= span.start and span.end <= outer.end for outer in stretches)
+        for spans, stretches in zip(fault[1:], graver[1:], strict=True)
+        for span in spans
+    )

@@ -22,6 +22,7 @@ _MARKUP = re.compile(
 )
 _MAY_HAVE_MARKUP = re.compile("[<{%&]")
 _TRANSLATED_ATTRIBUTE = re.compile(r"""\b(alt|title|placeholder|label)=(?:"[^"]*"|'[^']*')""")
+_NO_QUOTES = str.maketrans("", "", "\"'")
 _TAG_NAME = re.compile(r"[\w:.-]+")
 
 _Marks = list[re.Match[str]]
@@ -54,11 +55,11 @@ def broken_markup(pairs: Pairs) -> Faults:
 
 
 def _key(mark: re.Match[str]) -> str:
-    return "".join(_TRANSLATED_ATTRIBUTE.sub(r"\1", mark[0]).replace("'", '"').split())
+    return "".join(_TRANSLATED_ATTRIBUTE.sub(r"\1", mark[0]).translate(_NO_QUOTES).split())
 
 
 def _surplus(marks: _Marks, others: _Marks) -> _Marks:
-    """The marks that the others do not match one for one. An entity only stands for a character."""
+    """The marks that the others do not match one for one."""
     left, surplus = Counter(map(_key, others)), []
     for mark in marks:
         left[_key(mark)] -= 1

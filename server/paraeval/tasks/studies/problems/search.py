@@ -122,7 +122,7 @@ class Search:
     ) -> Pairs:
         check_caller.get()()
         own = Texts([hypotheses[at] for at in segments], self.target)
-        return Pairs.aligned(own, references, sources, self.target)
+        return Pairs.aligned(own, references, sources)
 
     def _add_predicted(self, hypotheses: list[str], faults: SegmentFaults) -> None:
         _, references, sources, _, sample = self.corpus

@@ -3,11 +3,16 @@
 import numpy as np
 
 from paraeval.analysis import facts as fact
+from paraeval.arrays import Bools
 from paraeval.languages.identification import stray_language
-from paraeval.tasks.studies.problems.pairs import Fault, Faults, Pairs, places, quoted
+from paraeval.tasks.studies.problems.pairs import Fault, Faults, Pairs, Texts, in_words, places, quoted
 
-_COPIED_SHARE = 0.8
+_COPIED_WORDS = 3.5
+"""In a row, that the reference translates. A name counts for little."""
+_NAME_WEIGHT, _INTERRUPTION = 0.4, -1.5
+_WHOLE = 0.9
 _FOREIGN_SHARE = 0.6
+"""Only an output with this share of unmatched terms is shown to the language identifier."""
 
 
 def empty(pairs: Pairs) -> Faults:
@@ -20,20 +25,47 @@ def empty(pairs: Pairs) -> Faults:
 
 
 def source_copy(pairs: Pairs) -> Faults:
-    own = pairs.hypothesis.texts
-    copied = own.shares(pairs.sources, own.kinds <= fact.FUNCTION)
-    strays = own.count(copied & ~pairs.hypothesis.is_matched)
-    is_copy = own.count(copied) >= _COPIED_SHARE * own.count(own.kinds <= fact.FUNCTION)
-    for pair in places(is_copy & (2 * strays > own.sizes)):
-        span = own.span(*own.offsets[pair : pair + 2])
+    """Words of the source that the reference lacks: nearly all of the output, or a run of them.
+
+    Where the reference is close to the source, as in a correction, only a whole copy counts.
+    """
+    own, references, sources = pairs.hypothesis.texts, pairs.reference.texts, pairs.sources
+    is_stray = ~pairs.hypothesis.is_matched & own.shared(_are_words)
+    is_copied = own.shares(sources, is_stray)
+    if not is_copied.any():
+        return
+    is_copied &= ~own.shares(references, is_copied)
+    weights = in_words(own) * np.where(own.has(fact.IS_CAPITALISED), _NAME_WEIGHT, 1)
+    strays, copied = own.count(is_stray), own.total(is_copied * weights)
+    doubtful = (copied >= _COPIED_WORDS) | ((copied > 0) & (own.count(is_copied) >= _WHOLE * strays))
+    in_source = own.shares(sources, doubtful[own.owners])
+    best = own.best_runs(np.where(in_source, is_copied * weights, _INTERRUPTION))
+    kept = own.count(in_source)
+    is_whole = (kept >= _WHOLE * np.maximum(own.sizes, sources.sizes)) & doubtful
+    is_whole &= (references.sizes > 0) | (copied >= _COPIED_WORDS)
+    for pair in places(is_whole | (own.greatest(best) >= _COPIED_WORDS)):
+        if _is_close(references, sources, pair):
+            if own.texts[pair].strip() != sources.texts[pair].strip():
+                continue
+        span = own.span(*(own.offsets[pair : pair + 2] if is_whole[pair] else own.best_run(pair, best)))
         yield pair, Fault(f"copies {quoted(span)}", [span], [])
 
 
 def wrong_language(pairs: Pairs) -> Faults:
     own, references = pairs.hypothesis.texts, pairs.reference.texts
-    strays = own.count(~pairs.hypothesis.is_matched)
-    for pair in places(strays > _FOREIGN_SHARE * np.maximum(own.sizes, 1)):
-        found = stray_language(own.texts[pair], pairs.metric.tag)
-        if found and found != stray_language(references.texts[pair], pairs.metric.tag):
+    is_word, expected = own.shared(_are_words), own.metric.tag
+    strays = own.count(is_word & ~pairs.hypothesis.is_matched)
+    for pair in places(strays > _FOREIGN_SHARE * own.count(is_word)):
+        found = stray_language(own.texts[pair], expected)
+        if found and found != stray_language(references.texts[pair], expected):
             span = own.span(*own.offsets[pair : pair + 2])
             yield pair, Fault(f"seems to be in {found}: {quoted(span)}", [span], [])
+
+
+def _are_words(texts: Texts) -> Bools:
+    return (texts.kinds != fact.MEASURE) & ~texts.has(fact.IN_DIGITS)
+
+
+def _is_close(references: Texts, sources: Texts, pair: int) -> bool:
+    wanted, given = (set(texts.ids[texts.rows(pair)].tolist()) for texts in (references, sources))
+    return 3 * len(wanted & given) > 2 * len(given)

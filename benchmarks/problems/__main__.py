@@ -1,0 +1,80 @@
+"""Print the share of planted faults that `analyse` finds, and its false alarms, for each kind."""
+
+import argparse
+import random
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import paraeval
+from benchmarks.problems.outputs import Segment, faultless
+from benchmarks.problems.planting import Planter, Way
+from paraeval_client.results.analysis import AnalysedSystem
+
+LANGUAGES = ("en", "de", "zh")
+PLANTED = 200
+"""For each way of planting a fault, if that many segments allow it."""
+
+Sets = dict[str, list[Segment]]
+
+
+def analysed(segments: Sequence[Segment], language: str, with_sources: bool) -> AnalysedSystem:
+    hypotheses, references, sources = zip(*segments, strict=True)
+    analysis = paraeval.analyse(
+        systems={"": hypotheses},
+        references=references,
+        sources=sources if with_sources else None,
+        scores={"none": {"": [0] * len(segments)}},
+        language=language,
+    )
+    system: AnalysedSystem = analysis.systems[0]
+    return system
+
+
+def planted(way: Way, segments: Sequence[Segment]) -> Iterator[tuple[int, Segment]]:
+    """Yield the segments that allow it, each with its place, in a random order."""
+    for at in random.Random(0).sample(range(len(segments)), len(segments)):
+        if (faulty := way(segments[at])) not in (None, segments[at].hypothesis):
+            yield at, faulty if isinstance(faulty, Segment) else segments[at]._replace(hypothesis=faulty)
+
+
+def measure(language: str, with_sources: bool, tuning: bool) -> dict[str, tuple[str, str]]:
+    """Return each kind's share found and share of false alarms, as cells of the table."""
+    sets = faultless(language, tuning=tuning)
+    clean = {name: analysed(own, language, with_sources) for name, own in sets.items()}
+    ways = {name: Planter(language, own, tuning=tuning).ways() for name, own in sets.items()}
+    total, cells = sum(map(len, sets.values())), {}
+    for kind in next(iter(ways.values())):
+        found = count = 0
+        for name, segments in sets.items():
+            # A segment that is flagged already would count as found whatever was planted.
+            flagged = set(clean[name].problems[kind])
+            sound = [own for at, own in enumerate(segments, 1) if at not in flagged]
+            faulty = [
+                own
+                for way in ways[name][kind].values()
+                for _, own in islice(planted(way, sound), PLANTED // len(sets))
+            ]
+            found += len(analysed(faulty, language, with_sources).problems[kind])
+            count += len(faulty)
+        alarms = sum(len(system.problems[kind]) for system in clean.values())
+        cells[kind] = f"{found / count:.1%} of {count:,}", f"{alarms / total:.1%}"
+    accused = sum(len({each.segment for each in system.findings}) for system in clean.values())
+    return cells | {"any": ("", f"{accused / total:.1%} of {total:,}")}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.problems", description=__doc__)
+    parser.add_argument("--tuning", action="store_true", help="use the sets that were tuned on")
+    tuning = parser.parse_args().tuning
+    for with_sources in (True, False):
+        columns = [measure(language, with_sources, tuning) for language in LANGUAGES]
+        header = [f"{language} {what}" for language in LANGUAGES for what in ("found", "false")]
+        print(f"\n{'With' if with_sources else 'Without'} sources:\n")
+        print("| kind |", " | ".join(header), "|\n|" + "---|" * (1 + len(header)))
+        for kind in columns[0]:
+            if with_sources or kind != "source_copy":
+                print(f"| {kind} |", " | ".join(cell for own in columns for cell in own[kind]), "|")
+
+
+if __name__ == "__main__":
+    main()
