@@ -34,7 +34,10 @@ def planted(way: Way, segments: Sequence[Segment]) -> Iterator[tuple[int, Segmen
     """Yield the segments that allow it, each with its place, in a random order."""
     for at in random.Random(0).sample(range(len(segments)), len(segments)):
         if (faulty := way(segments[at])) not in (None, segments[at].hypothesis):
-            yield at, faulty if isinstance(faulty, Segment) else segments[at]._replace(hypothesis=faulty)
+            yield (
+                at,
+                faulty if isinstance(faulty, Segment) else segments[at]._replace(hypothesis=faulty),
+            )
 
 
 def measure(language: str, with_sources: bool, tuning: bool) -> dict[str, tuple[str, str]]:

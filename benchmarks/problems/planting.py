@@ -124,7 +124,11 @@ class Planter:
 
     def _translate_elsewhere(self, own: Segment) -> str | None:
         """The same source in another language if there is one, or else a text of like length."""
-        same = [own_texts[own.source] for own_texts, _ in self._foreign.values() if own.source in own_texts]
+        same = [
+            own_texts[own.source]
+            for own_texts, _ in self._foreign.values()
+            if own.source in own_texts
+        ]
         if same:
             return self._random.choice(same)
         _, texts = self._random.choice(list(self._foreign.values()))
@@ -137,7 +141,9 @@ class Planter:
             return None
         end = len(pieces) if size == 1 else self._random.randint(size, len(pieces))
         times = self._random.randint(3, 20) if at_end else self._random.randint(2, 4)
-        return "".join(pieces[:end] + pieces[end - size : end] * times + pieces[end:] * (not at_end))
+        return "".join(
+            pieces[:end] + pieces[end - size : end] * times + pieces[end:] * (not at_end)
+        )
 
     def _say_twice(self, own: Segment) -> str:
         return own.hypothesis + self._space + own.hypothesis
@@ -165,7 +171,9 @@ class Planter:
         other = _SENTENCE_END.split(self._random.choice(self._segments).hypothesis)[0].strip()
         if len(_PIECE.findall(other)) < _SHORTEST:
             return None
-        return self._space.join(self._random.choice([(own.hypothesis, other), (other, own.hypothesis)]))
+        return self._space.join(
+            self._random.choice([(own.hypothesis, other), (other, own.hypothesis)])
+        )
 
     def _change(
         self, own: Segment, pattern: regex.Pattern[str], change: Callable[[str], str]
@@ -182,7 +190,9 @@ class Planter:
     def _change_number_word(self, own: Segment) -> str | None:
         words = self._phrases["numbers"].split()
         either = "|".join(words)
-        pattern = rf"({either})(?=[个年天名种次位条周])" if self._language == "zh" else rf"\b({either})\b"
+        pattern = (
+            rf"({either})(?=[个年天名种次位条周])" if self._language == "zh" else rf"\b({either})\b"
+        )
         return self._change(
             own, regex.compile(pattern), lambda old: self._random.choice(sorted({*words} - {old}))
         )
@@ -196,10 +206,14 @@ class Planter:
             names = [name for name in names if not own.hypothesis.startswith(name)]
         else:
             names += _TRANSCRIBED.findall(own.hypothesis)
-            names += [name for name in self._phrases["known_names"].split() if name in own.hypothesis]
+            names += [
+                name for name in self._phrases["known_names"].split() if name in own.hypothesis
+            ]
         if not (names := [name for name in names if name in own.reference]):
             return None
-        other = self._random.choice([name for name in others if not name or name not in own.reference])
+        other = self._random.choice(
+            [name for name in others if not name or name not in own.reference]
+        )
         return self._change(own, regex.compile(self._random.choice(names)), lambda _: other)
 
     def _rewrite(self, own: Segment, rules: str) -> str | None:

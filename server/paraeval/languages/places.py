@@ -2,14 +2,22 @@
 
 import functools
 
-from paraeval.languages.numbers import _locale
+from babel import Locale, localedata
+
+_NO_PLACES = ("001", "ZZ", "XA", "XB")
+"""The world, the unknown region, and two codes for testing software."""
 
 
 @functools.cache
 def place_names(code: str) -> frozenset[str]:
-    """The cities are those after which time zones are named."""
-    if not (locale := _locale(code)):
+    """In lower case. The cities are those after which time zones are named."""
+    if not localedata.exists(code):
         return frozenset()
-    cities = (zone["city"] for zone in locale.time_zones.values() if "city" in zone)
-    not_places = {locale.territories.get(territory) for territory in ("001", "ZZ", "XA", "XB")}
-    return frozenset({*locale.territories.values(), *cities} - not_places)
+    locale = Locale(code)
+    names = [name for key, name in locale.territories.items() if key not in _NO_PLACES]
+    names += [
+        zone["city"]
+        for key, zone in locale.time_zones.items()
+        if "city" in zone and "Etc" not in key
+    ]
+    return frozenset(map(str.casefold, names))

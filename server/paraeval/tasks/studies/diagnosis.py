@@ -134,7 +134,8 @@ def _analysed(
     problems: dict[str, list[int]] = {kind: [] for kind in search.kinds}
     for finding in findings:
         problems[finding.kind].append(finding.segment)
-    expected, correct = map(sum, zip((0, 0), *found.terms, strict=True))
+    expected = sum(usage.expected for usage in found.terms)
+    correct = sum(usage.correct for usage in found.terms)
     terms = results.Terminology(expected, correct, correct / expected if expected else None)
     has_glossary = "terminology" in problems
     return results.AnalysedSystem(

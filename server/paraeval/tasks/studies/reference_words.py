@@ -9,7 +9,8 @@ from paraeval.alignment.matches import IS_CONTRADICTED, OTHER_END, OTHER_START
 from paraeval.analysis import facts as fact
 from paraeval.analysis.characters import JOINER
 from paraeval.arrays import Bools, Ints
-from paraeval.tasks.studies.problems.pairs import Side, Texts
+from paraeval.tasks.studies.problems.pairs import Side
+from paraeval.tasks.studies.problems.texts import Texts
 
 LISTED = 10
 """How many words, and how many phrases, are listed in each system's favour."""
@@ -34,7 +35,7 @@ class ReferenceWords(NamedTuple):
 
     @classmethod
     def of(cls, texts: Texts) -> "ReferenceWords":
-        is_followed = ~texts.has(_PARTING_MARKS) & (np.diff(texts.owners, append=-1) == 0)
+        is_followed = texts.is_followed(_PARTING_MARKS)
         bounds = (
             texts.facts[:, [fact.START, fact.END]] - texts.batch.packed.offsets[texts.owners, None]
         )

@@ -3,8 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection
 
-from paraeval.tasks.studies.problems import lengths, markup, names, negations, numbers, repetition, untranslated
-from paraeval.tasks.studies.problems.pairs import Fault, Faults, Pairs
+from paraeval.tasks.studies.problems import (
+    lengths,
+    markup,
+    names,
+    negations,
+    numbers,
+    repetition,
+    untranslated,
+)
+from paraeval.tasks.studies.problems.faults import Fault, Faults
+from paraeval.tasks.studies.problems.pairs import Pairs
 
 DETECTORS: dict[str, Callable[[Pairs], Faults]] = {
     "empty": untranslated.empty,
@@ -43,8 +52,12 @@ def _accounts_for(graver_kind: str, graver: Fault, kind: str, fault: Fault) -> b
     """A number in the part that was cut off, say, is no problem of its own."""
     if kind in _ACCOUNTS_FOR.get(graver_kind, ()):
         return True
-    return graver_kind in _STRETCHES and kind in DETAILS and all(
-        any(outer.start <= span.start and span.end <= outer.end for outer in stretches)
-        for spans, stretches in zip(fault[1:], graver[1:], strict=True)
-        for span in spans
+    return (
+        graver_kind in _STRETCHES
+        and kind in DETAILS
+        and all(
+            any(outer.start <= span.start and span.end <= outer.end for outer in stretches)
+            for spans, stretches in zip(fault[1:], graver[1:], strict=True)
+            for span in spans
+        )
     )

@@ -12,18 +12,11 @@ import numpy as np
 
 from paraeval.alignment.matches import OTHER_END, OTHER_START
 from paraeval.analysis import facts as fact
-from paraeval.analysis.characters import ENCLOSER, NEWLINE, STOP
+from paraeval.analysis.characters import STOP
 from paraeval.arrays import Bools, Floats
-from paraeval.tasks.studies.problems.pairs import (
-    Fault,
-    Faults,
-    Pairs,
-    Side,
-    Texts,
-    in_words,
-    places,
-    quoted,
-)
+from paraeval.tasks.studies.problems.faults import Fault, Faults, quoted
+from paraeval.tasks.studies.problems.pairs import Pairs, Side
+from paraeval.tasks.studies.problems.texts import Texts, in_words, places
 from paraeval.text.claims import STOCK_PHRASE
 
 _SURPLUS, _OVERHANG, _OTHER_OVERHANG = 3.0, 2.4, -1.2
@@ -34,7 +27,9 @@ _ENOUGH = 7.0
 _ENOUGH_ADDED = 7.0
 _LETTERS_PER_WORD, _LONGEST_WORD = 6, 20
 _DOTS = ("...", "…")
-_SETTING_APART = [re.compile(mark) for mark in (rb":|\xef\xbc\x9a", rb"\n", rb"[(\[]|\xef\xbc\x88|\xe3\x80\x90")]
+_SETTING_APART = [
+    re.compile(mark) for mark in (rb":|\xef\xbc\x9a", rb"\n", rb"[(\[]|\xef\xbc\x88|\xe3\x80\x90")
+]
 """Colons, line breaks and opening brackets, in UTF-8."""
 _OF_TRANSLATING = re.compile(
     "translat|übersetz|tradu[cçiz]|vertal|překlad|tłumacz|перево[дд]|переклад|翻[译譯訳]|[译譯]|번역",
@@ -84,7 +79,7 @@ def truncated(pairs: Pairs) -> Faults:
 def added_text(pairs: Pairs) -> Faults:
     """What is added ends or begins at a sentence's end, a colon, a line break or a bracket."""
     own, references = pairs.hypothesis.texts, pairs.reference.texts
-    is_inner = np.diff(own.owners, append=-1) == 0
+    is_inner = own.is_followed()
     is_cut, is_telltale = own.has(1 << STOP) & is_inner, np.zeros(len(own.ids), bool)
     marks = zip(*(texts.shared(_marks) for texts in (own, references, pairs.sources)), strict=True)
     for follows, wanted, given in marks:
@@ -119,7 +114,9 @@ def _surplus(texts: Texts, others: Texts) -> Floats:
 
 def _lengths(texts: Texts) -> Floats:
     letters = np.minimum(texts.facts[:, fact.LAST] - texts.facts[:, fact.FIRST] + 1, _LONGEST_WORD)
-    words = np.where(texts.has(fact.IS_UNSPACED), texts.shared(in_words), letters / _LETTERS_PER_WORD)
+    words = np.where(
+        texts.has(fact.IS_UNSPACED), texts.shared(in_words), letters / _LETTERS_PER_WORD
+    )
     return texts.total(words)
 
 
@@ -142,4 +139,6 @@ def _marks(texts: Texts) -> list[Bools]:
 
 def _is_talk(text: str, reference: str) -> bool:
     """Whether it speaks of the task, and the reference does not."""
-    return any(talk.search(text) and not talk.search(reference) for talk in (_OF_TRANSLATING, STOCK_PHRASE))
+    return any(
+        talk.search(text) and not talk.search(reference) for talk in (_OF_TRANSLATING, STOCK_PHRASE)
+    )

@@ -3,14 +3,9 @@
 import re
 from collections import Counter
 
-from paraeval.tasks.studies.problems.pairs import (
-    MOST_SPANS,
-    Fault,
-    Faults,
-    Pairs,
-    exchanged,
-    quoted,
-)
+from paraeval.tasks.studies.problems.faults import Fault, Faults, exchanged, quoted
+from paraeval.tasks.studies.problems.pairs import Pairs
+from paraeval.tasks.studies.problems.texts import MOST_SPANS
 
 _MARKUP = re.compile(
     r"""(?P<tag></?[A-Za-z][\w:.-]{0,40}(?:\s+[\w:.-]+=[^<>]{0,1000})?\s?/?>|</?\d{1,3}/?>)

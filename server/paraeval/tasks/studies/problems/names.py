@@ -1,124 +1,128 @@
-"""Names of the reference that the output lacks.
+"""Names of the reference for which the output has another, or none."""
 
-`paraeval-mt++` takes a capital for a name. That is too much here, since "the Ministry" may well be
-reworded, and too little in German and Chinese. So a name must also be rare, or known as one.
-"""
-
-import functools
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
-import numpy as np
-
-from paraeval.alignment.knowledge import knowledge_of
+from paraeval.alignment.matches import RELATED, TIER
 from paraeval.analysis import facts as fact
-from paraeval.analysis.terms import read_terms
-from paraeval.arrays import Bools, Ints
+from paraeval.arrays import Bools
 from paraeval.languages import language_facts
-from paraeval.languages.places import place_names
-from paraeval.tasks.studies.problems.pairs import (
-    MOST_SPANS,
-    Faults,
-    Pairs,
-    Side,
-    Texts,
-    exchanged,
-    places,
-)
-from paraeval.text.batch import Batch
+from paraeval.tasks.studies.problems.faults import Faults, exchanged
+from paraeval.tasks.studies.problems.name_spotting import Name, capitalised_names, unspaced_names
+from paraeval.tasks.studies.problems.pairs import Pairs, Side
+from paraeval.tasks.studies.problems.texts import MOST_SPANS, Texts
+from paraeval_client.results.scores import Span
 
-_RARE = 700
-_ALIKE = 0.5
-_SHORTEST = 3
-_NATIVE = 60
-"""A word that is this much rarer in English than in its own language is no name. See `RARITY`."""
-_MOST_RIVALS = 50
-_SPELLING_PLACES = 2
-"""A character serves to spell foreign names if this many places have it."""
+_ALIKE = 0.6
+"""How much two spellings of one name share, at least."""
+_COMPARED_LETTERS = 30
+_LONGEST_IN_CHARACTERS = 4
 
 
 def changed_names(pairs: Pairs) -> Faults:
     own, wanted = pairs.hypothesis, pairs.reference
-    lost, in_characters = wanted.texts.by_text(_lost_words(pairs)), _lost_characters(pairs)
-    for pair in sorted({*lost, *in_characters}):
-        rows = sorted({*_without_other_spellings(pairs, pair, lost[pair]), *in_characters[pair]})
-        if rows:
-            rivals = {at for row in rows for at in wanted.counterpart(row, own) or ()}
-            free = [at for at in sorted(rivals) if not own.is_matched[at]]
-            yield pair, exchanged(own.texts.spans(free), wanted.texts.spans(rows))
+    lost, strays = (_unmatched_names(side, pairs) for side in (wanted, own))
+    is_unspaced = own.texts.metric.tag.is_unspaced
+    for pair in sorted({*lost, *strays} if is_unspaced else lost):
+        said, meant = (_letters(side.texts.texts[pair]) for side in (own, wanted))
+        # A name may be run together with its neighbour, or be transcribed in another way.
+        new = [each for each in strays[pair] if each.spelling not in meant]
+        old = [
+            each for each in lost[pair] if said.count(each.spelling) != meant.count(each.spelling)
+        ]
+        old += _displaced(new, old, pairs)
+        new, old = _unlike(new, old), _unlike(old, new)
+        if new and old:
+            given = _letters(pairs.sources.texts[pair])
+            new = [each for each in new if each.spelling not in given]
+        if wrong := [each for each in old if _is_wrong(each, new, each.spelling in said, pairs)]:
+            yield pair, exchanged(_spans(own.texts, new), _spans(wanted.texts, wrong))
 
 
-def _lost_words(pairs: Pairs) -> Bools:
-    """Return [terms]: the names with capitals that the hypothesis has in no form."""
-    references = pairs.reference.texts
-    lost = references.shared(_capitalised) & ~pairs.reference.is_matched
-    lost &= ~references.shares(pairs.hypothesis.texts, lost, by_stem=True)
-    language = language_facts(references.metric.text_language)
-    is_rare = references.facts[:, fact.RARITY] >= _RARE
-    if not (language.capitalises_nouns or language.by_character):
-        return lost & references.has(fact.IS_NAME) & (is_rare | references.has(fact.IS_PROPER))
-    rows = np.flatnonzero(lost)
-    words = references.spelt(rows.tolist())
-    english = _in_english(words)
-    is_known = english[:, fact.FLAGS] & fact.IS_PROPER != 0
-    is_known |= np.array([word in _places(language.code) for word in words], bool)
-    is_shared = english[:, fact.RARITY] <= references.facts[rows, fact.RARITY] + _NATIVE
-    is_shared &= (english[:, fact.RARITY] >= _RARE) & (english[:, fact.FLAGS] & fact.IS_UNKNOWN == 0)
-    is_given = _is_name_in_source(pairs, lost)[rows] & (english[:, fact.RARITY] >= _RARE - 100)
-    has_source = pairs.has_source[references.owners[rows]]
-    lost[rows] = is_known | np.where(has_source, is_given, is_shared)
-    return lost
-
-
-def _capitalised(texts: Texts) -> Bools:
-    """Abbreviations are left out, since a translation may spell them out or drop them."""
-    letters = texts.facts[:, fact.LAST] - texts.facts[:, fact.FIRST]
-    is_word = (texts.kinds == fact.CONTENT) & (letters >= _SHORTEST)
-    chosen: Bools = is_word & texts.has(fact.IS_CAPITALISED) & ~texts.has(fact.HAS_INNER_CAPITAL)
-    return chosen
-
-
-def _is_name_in_source(pairs: Pairs, chosen: Bools) -> Bools:
-    references, sources = pairs.reference.texts, pairs.sources
-    names = sources.has(fact.IS_NAME)
-    given = set(zip(sources.owners[names].tolist(), sources.ids[names].tolist(), strict=True))
-    found = chosen.copy()
-    found[chosen] = [key in given for key in zip(references.owners[chosen].tolist(), references.ids[chosen].tolist(), strict=True)]
+def _unmatched_names(side: Side, pairs: Pairs) -> defaultdict[int, list[Name]]:
+    texts, is_free = side.texts, ~side.is_matched
+    in_source = texts.shares(pairs.sources, is_free & texts.has(fact.IS_CAPITALISED), _are_names)
+    names = capitalised_names(texts, is_free, in_source)
+    if side is pairs.reference and language_facts(texts.metric.text_language).capitalises_nouns:
+        is_backed = in_source | ~_may_show_names(pairs)[texts.owners]
+        names = [name for name in names if name.is_place or is_backed[name.rows[0]]]
+    for name in texts.shared(unspaced_names):
+        if 2 * sum(is_free[name.rows.start : name.rows.stop].tolist()) >= len(name.rows):
+            names.append(name)
+    found: defaultdict[int, list[Name]] = defaultdict(list)
+    for name in names:
+        if len(own := found[int(texts.owners[name.rows[0]])]) < MOST_SPANS:
+            own.append(name)
     return found
 
 
-def _in_english(words: list[str]) -> Ints:
-    """Return [words, FACTS]. Names are the same in English, and common nouns are not."""
-    terms = read_terms(Batch(words), knowledge_of(None, "en").lexicon, "newline")
-    return terms.facts[terms.offsets[:-1]]
+def _are_names(sources: Texts) -> Bools:
+    return sources.has(fact.IS_NAME)
 
 
-@functools.cache
-def _places(language: str) -> frozenset[str]:
-    return frozenset(name.casefold() for name in place_names(language))
+def _may_show_names(pairs: Pairs) -> Bools:
+    """Return [pairs]: whether the source would have a name just as the reference has it."""
+    scripts = {texts.metric.tag.script for texts in (pairs.sources, pairs.reference.texts)}
+    return pairs.has_source & (len(scripts) == 1)
 
 
-def _without_other_spellings(pairs: Pairs, pair: int, rows: list[int]) -> Iterator[int]:
-    """A name may be transcribed in another way, run together with others, or left as it was."""
-    if not rows:
-        return
-    own = pairs.hypothesis
-    bounds, letters = own.texts.rows(pair), "".join(own.texts.texts[pair].casefold().split())
-    free = ~own.is_matched[bounds] & (own.texts.flags[bounds] & fact.IS_CAPITALISED != 0)
-    rivals = own.texts.spelt([bounds.start + at for at in places(free)[:_MOST_RIVALS]])
-    rows = rows[:MOST_SPANS]
-    for row, name in zip(rows, pairs.reference.texts.spelt(rows), strict=True):
-        if name not in letters.replace("-", "") and not any(_are_alike(name, each) for each in rivals):
-            yield row
+def _displaced(new: list[Name], old: list[Name], pairs: Pairs) -> Iterator[Name]:
+    """A few characters in a name's place are probably a name too, though nothing else shows it."""
+    wanted, taken = pairs.reference, {row for name in old for row in name.rows}
+    for name in new:
+        gap = pairs.hypothesis.counterpart(name.rows, wanted) if name.is_unspaced else None
+        if gap and 1 < len(gap) <= _LONGEST_IN_CHARACTERS and taken.isdisjoint(gap):
+            is_free = (wanted.texts.flags[gap] & fact.IS_UNSPACED != 0) & ~wanted.is_matched[gap]
+            if is_free.all():
+                yield Name(gap, "".join(wanted.texts.spelt(gap)), is_sure=False)
 
 
-def _are_alike(name: str, other: str) -> bool:
-    if len(other) >= _SHORTEST and other in name:
+def _is_wrong(name: Name, rivals: list[Name], is_said: bool, pairs: Pairs) -> bool:
+    """Another name or nothing stands in its place, or else a sure name is nowhere at all."""
+    own, wanted = pairs.hypothesis, pairs.reference
+    free = [row for row in name.rows if not wanted.is_matched[row]]
+    gap = wanted.counterpart(range(free[0], free[-1] + 1), own)
+    if gap is not None and not gap:
+        return not is_said or (name.is_sure and not name.is_unspaced)
+    if gap and any(row in gap for rival in rivals for row in rival.rows):
         return True
-    return SequenceMatcher(None, name[:30], other[:30]).ratio() >= _ALIKE + 0.1 * (name[0] != other[0])
+    has_rival = any(rival.is_sure for rival in rivals)
+    if name.is_unspaced:
+        is_replaced = gap and len(gap) <= _LONGEST_IN_CHARACTERS and len(free) == len(name.rows)
+        return bool(name.is_place and is_replaced) or (name.is_sure and has_rival and not is_said)
+    if has_rival:
+        return name.is_sure or gap is None
+    if wanted.texts.metric.tag.is_unspaced:  # It may have been translated.
+        return False
+    row, flags = name.rows[0], wanted.texts.flags
+    is_reworded = wanted.alignment[row, TIER] == RELATED
+    is_forename = (
+        row + 1 < len(flags) and wanted.is_matched[row + 1] and flags[row + 1] & fact.IS_NAME
+    )
+    return name.is_sure and not (is_said or is_reworded or is_forename)
 
 
-def _lost_characters(pairs: Pairs) -> defaultdict[int, list[int]]:
-    return defaultdict(list)
+def _letters(text: str) -> str:
+    return "".join(text.casefold().replace("-", "").split())
+
+
+def _unlike(names: list[Name], others: list[Name]) -> list[Name]:
+    return [name for name in names if not any(_are_alike(name, other) for other in others)]
+
+
+def _are_alike(name: Name, other: Name) -> bool:
+    """Nothing can be said of one that is transcribed and one that is left in its own script."""
+    first, second = name.spelling[:_COMPARED_LETTERS], other.spelling[:_COMPARED_LETTERS]
+    if name.is_place and other.is_place:
+        return False
+    if name.is_unspaced != other.is_unspaced:
+        return not (name.is_place or other.is_place)
+    if name.is_unspaced:
+        return not set(first).isdisjoint(second)
+    is_part = first in second or second in first
+    return is_part or SequenceMatcher(None, first, second).ratio() >= _ALIKE
+
+
+def _spans(texts: Texts, names: Iterable[Name]) -> list[Span]:
+    return texts.spans(sorted({row for name in names for row in name.rows}))

@@ -11,9 +11,12 @@ from paraeval.analysis.characters import JOINER
 from paraeval.analysis.numbers import SMALL_NUMBER_RARITY
 from paraeval.languages.numbers import number_words
 from paraeval.metrics.graded.faults import CHANGED_NUMBER
-from paraeval.tasks.studies.problems.pairs import Faults, Pairs, Side, Texts, exchanged, places
+from paraeval.tasks.studies.problems.faults import Faults, exchanged
+from paraeval.tasks.studies.problems.pairs import Pairs, Side
+from paraeval.tasks.studies.problems.texts import Texts, places
 
-_SHORTEST_NUMBER_WORD = 3
+_SHORTEST_NUMBER_WORD = 4
+"""In bytes."""
 
 
 class _Number(NamedTuple):
@@ -37,11 +40,19 @@ def changed_numbers(pairs: Pairs) -> Faults:
     for pair in sorted({*strays, *lost}):
         if not wanted.texts.sizes[pair]:
             continue
-        said, meant, given = (_counts(texts, pair) for texts in (own.texts, wanted.texts, pairs.sources))
-        new = [each for each in strays[pair] if said[each.stem] > max(meant[each.stem], given[each.stem])]
+        said, meant, given = (
+            _counts(texts, pair) for texts in (own.texts, wanted.texts, pairs.sources)
+        )
+        new = [
+            each
+            for each in strays[pair]
+            if said[each.stem] > max(meant[each.stem], given[each.stem])
+        ]
         old = [each for each in lost[pair] if said[each.stem] < meant[each.stem]]
         if not has_source[pair] and all(any(n.has_lone_unit for n in each) for each in (new, old)):
-            new, old = ([n for n in each if not n.has_lone_unit] for each in (new, old))  # Converted.
+            new, old = (
+                [n for n in each if not n.has_lone_unit] for each in (new, old)
+            )  # Converted.
         new = [each for each in new if not _is_in_a_word(each, wanted, pair)]
         old = [each for each in old if not _is_in_a_word(each, own, pair)]
         is_added = any(_is_wrong(each, old, bool(meant[each.stem])) for each in new)
@@ -73,7 +84,11 @@ def _unmatched(side: Side) -> defaultdict[int, list[_Number]]:
     before, after = rows - 1, np.minimum(rows + 1, len(texts.ids) - 1)
     facts = texts.facts[rows]
     spaces = facts[:, fact.FIRST] - texts.facts[before, fact.LAST]
-    is_glued = (rows > texts.offsets[texts.owners[rows]]) & (texts.flags[before] & fact.CASE != 0)
+    is_glued = (
+        (rows > texts.offsets[texts.owners[rows]])
+        & (texts.flags[before] & fact.CASE != 0)
+        & ~side.is_matched[before]
+    )
     is_glued &= spaces == (texts.flags[before] & 1 << JOINER != 0)
     is_written_out = facts[:, fact.FLAGS] & fact.IN_DIGITS == 0
     columns = (
@@ -86,7 +101,9 @@ def _unmatched(side: Side) -> defaultdict[int, list[_Number]]:
         (texts.kinds[after] == fact.MEASURE) & ~side.is_matched[after],
     )
     found = defaultdict(list)
-    for text, *cells in zip(*(each.tolist() for each in (texts.owners[rows], *columns)), strict=True):
+    for text, *cells in zip(
+        *(each.tolist() for each in (texts.owners[rows], *columns)), strict=True
+    ):
         found[text].append(_Number(*cells))
     return found
 
@@ -109,14 +126,16 @@ def _is_in_a_word(number: _Number, other: Side, pair: int) -> bool:
     if not any(word in other.texts.texts[pair].lower() for word in words):
         return False
     rows = other.texts.rows(pair)
-    free = places((other.texts.kinds[rows] == fact.CONTENT) & ~other.is_matched[rows])
-    return any(word.startswith(words) for word in other.texts.spelt([rows.start + at for at in free]))
+    free = places(~other.is_matched[rows])
+    return any(
+        word.startswith(words) for word in other.texts.spelt([rows.start + at for at in free])
+    )
 
 
 @functools.cache
 def _spellings(language: str) -> dict[float, tuple[str, ...]]:
     spellings: dict[float, tuple[str, ...]] = defaultdict(tuple)
     for word, value in number_words(language).cardinals.items():
-        if len(word) >= _SHORTEST_NUMBER_WORD:
+        if len(word.encode()) >= _SHORTEST_NUMBER_WORD:
             spellings[value] += (word,)
     return dict(spellings)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from paraeval.tasks.studies.problems.pairs import MOST_SPANS, Fault, quoted
+from paraeval.tasks.studies.problems.faults import Fault, quoted
+from paraeval.tasks.studies.problems.texts import MOST_SPANS
 from paraeval_client.results.scores import Explanation, Span
 
 KINDS_BY_METRIC = {

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import Floats, Ints
-from paraeval.tasks.studies.problems.pairs import Fault, Faults, Pairs, Texts, in_words, places, quoted
+from paraeval.tasks.studies.problems.faults import Fault, Faults, quoted
+from paraeval.tasks.studies.problems.pairs import Pairs
+from paraeval.tasks.studies.problems.texts import Texts, in_words, places
 
 _LOOP_WORDS, _ECHO_WORDS = 3, 10
 """How many words must be repeated right after themselves, or else anywhere later."""
@@ -25,7 +27,9 @@ def repetition(pairs: Pairs) -> Faults:
     """A repetition is a fault unless the reference or the source has one of half its length."""
     own = pairs.hypothesis.texts
     loops, echoes, periods = _repeats(own)
-    is_doubled = (own.greatest(loops) > 0) & (2 * own.greatest(loops) >= own.total(in_words(own)) - 0.01)
+    is_doubled = (own.greatest(loops) > 0) & (
+        2 * own.greatest(loops) >= own.total(in_words(own)) - 0.01
+    )
     for kind, least in enumerate([np.where(is_doubled, 0.1, _LOOP_WORDS), _ECHO_WORDS]):
         runs = (loops, echoes)[kind]
         longest = own.greatest(runs)

@@ -15,9 +15,11 @@ from paraeval.metrics.graded.metrics import Graded
 from paraeval.tasks.studies.judgments import without_blanks
 from paraeval.tasks.studies.problems.corpus import Corpus
 from paraeval.tasks.studies.problems.detectors import DETAILS, DETECTORS, find_faults
-from paraeval.tasks.studies.problems.pairs import Fault, Pairs, Texts
+from paraeval.tasks.studies.problems.faults import Fault
+from paraeval.tasks.studies.problems.pairs import Pairs
 from paraeval.tasks.studies.problems.predicted import KINDS_BY_METRIC, predicted_fault
-from paraeval.tasks.studies.problems.terminology import Glossary
+from paraeval.tasks.studies.problems.terminology import Glossary, Usage
+from paraeval.tasks.studies.problems.texts import Texts
 from paraeval.tasks.studies.reference_words import Conveyed, ReferenceWords
 from paraeval_client.results.analysis import PROBLEM_KINDS
 from paraeval_client.samples import draw_sample
@@ -34,8 +36,8 @@ class Found(NamedTuple):
 
     faults: SegmentFaults
     conveyed: list[Conveyed]
-    terms: list[tuple[int, int]]
-    """For each segment with terms of the glossary, how many it has and how many are right."""
+    terms: list[Usage]
+    """For each segment that has terms of the glossary."""
 
 
 class Search:
@@ -94,10 +96,10 @@ class Search:
             faults = {segments[at]: own for at, own in find_faults(pairs, self._detected).items()}
             self._try_other_references(hypotheses, faults)
             part = Found(faults, [Conveyed.of(pairs.reference)], [])
-            for at, *counts, fault in self._glossary.check(pairs) if self._glossary else ():
-                part.terms.append((counts[0], counts[1]))
-                if fault:
-                    faults.setdefault(segments[at], {})["terminology"] = fault
+            for at, usage in self._glossary.check(pairs) if self._glossary else ():
+                part.terms.append(usage)
+                if usage.fault:
+                    faults.setdefault(segments[at], {})["terminology"] = usage.fault
             parts.append(part)
         return parts, ReferenceWords.of(references)
 

@@ -5,7 +5,9 @@ import numpy as np
 from paraeval.analysis import facts as fact
 from paraeval.arrays import Bools
 from paraeval.languages.identification import stray_language
-from paraeval.tasks.studies.problems.pairs import Fault, Faults, Pairs, Texts, in_words, places, quoted
+from paraeval.tasks.studies.problems.faults import Fault, Faults, quoted
+from paraeval.tasks.studies.problems.pairs import Pairs
+from paraeval.tasks.studies.problems.texts import Texts, in_words, places
 
 _COPIED_WORDS = 3.5
 """In a row, that the reference translates. A name counts for little."""
@@ -37,7 +39,9 @@ def source_copy(pairs: Pairs) -> Faults:
     is_copied &= ~own.shares(references, is_copied)
     weights = in_words(own) * np.where(own.has(fact.IS_CAPITALISED), _NAME_WEIGHT, 1)
     strays, copied = own.count(is_stray), own.total(is_copied * weights)
-    doubtful = (copied >= _COPIED_WORDS) | ((copied > 0) & (own.count(is_copied) >= _WHOLE * strays))
+    doubtful = (copied >= _COPIED_WORDS) | (
+        (copied > 0) & (own.count(is_copied) >= _WHOLE * strays)
+    )
     in_source = own.shares(sources, doubtful[own.owners])
     best = own.best_runs(np.where(in_source, is_copied * weights, _INTERRUPTION))
     kept = own.count(in_source)
@@ -47,7 +51,9 @@ def source_copy(pairs: Pairs) -> Faults:
         if _is_close(references, sources, pair):
             if own.texts[pair].strip() != sources.texts[pair].strip():
                 continue
-        span = own.span(*(own.offsets[pair : pair + 2] if is_whole[pair] else own.best_run(pair, best)))
+        span = own.span(
+            *(own.offsets[pair : pair + 2] if is_whole[pair] else own.best_run(pair, best))
+        )
         yield pair, Fault(f"copies {quoted(span)}", [span], [])
 
 
