@@ -9,13 +9,19 @@ from benchmarks.data import read_judgments
 TUNING = {
     "en": ["wmt20-news-mqm-zhen", "wmt21-ted-mqm-zhen"],
     "de": ["wmt20-news-mqm-ende", "wmt21-ted-mqm-ende"],
+    "zh": [],
 }
 REPORTING = {
-    "en": ["wmt21-news-mqm-zhen", "wmt23-mqm-heen", "bio-mqm-toen"],
-    "de": ["wmt21-news-mqm-ende", "bio-mqm-fromen"],
+    "en": ["wmt21-news-mqm-zhen", "wmt23-mqm-heen"],
+    "de": ["wmt21-news-mqm-ende"],
+    "zh": [],
 }
-CHINESE = ["wmt24-esa-enzh", "bio-mqm-fromen"]
-"""There are only two sets, so the documents of each are shared out."""
+HALVED = {
+    "en": ["bio-mqm-toen"],
+    "de": ["bio-mqm-fromen"],
+    "zh": ["wmt24-esa-enzh", "bio-mqm-fromen"],
+}
+"""Half of the documents of these sets go to each part."""
 _OTHER_LANGUAGES = ["bio-mqm-fromen", "bio-mqm-toen", "wmt21-news-mqm-enru", "wmt24-esa-encs"]
 
 
@@ -27,11 +33,10 @@ class Segment(NamedTuple):
 
 def faultless(language: str, *, tuning: bool) -> dict[str, list[Segment]]:
     """Each set's distinct outputs, with their first reference."""
-    names = CHINESE if language == "zh" else (TUNING if tuning else REPORTING)[language]
     sets = {}
-    for name in names:
+    for name in (TUNING if tuning else REPORTING)[language] + HALVED[language]:
         rows = [row for row in read_judgments(name) if _target(row, name) == language]
-        if language == "zh":
+        if name in HALVED[language]:
             rows = [row for row in rows if zlib.crc32(row["doc"].encode()) % 2 == tuning]
         segments = (
             Segment(row["hypothesis"], row["references"][0], row["source"])

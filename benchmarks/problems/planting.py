@@ -6,6 +6,7 @@ A way returns the faulty output, or None if it does not apply to the segment.
 import random
 import tomllib
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 
 import regex
@@ -45,7 +46,7 @@ class Planter:
         self._phrases = own = _PHRASES[language]
         self._preambles, self._notes = (own[key][not tuning :: 2] for key in ("preambles", "notes"))
         self._space, self._stop = ("", "。") if language == "zh" else (" ", ".")
-        texts = " ".join(text for segment in segments for text in segment)
+        texts = " ".join([*chain(*segments), *translations()["en"], *translations()["en"].values()])
         self._common = set(regex.findall(r"\b\p{Ll}+\b", texts))
         self._foreign = {
             code: (by_source, sorted(by_source.values(), key=len))

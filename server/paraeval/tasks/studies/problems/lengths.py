@@ -24,7 +24,7 @@ _TELLTALE = 4.0
 """For a missing full stop, or for a colon, a line break or a word that sets an addition apart."""
 _MORE_SENTENCES = 2.0
 _ENOUGH = 7.0
-_ENOUGH_ADDED = 7.0
+_ENOUGH_ADDED = 6.3
 _LETTERS_PER_WORD, _LONGEST_WORD = 6, 20
 _DOTS = ("...", "…")
 _SETTING_APART = [

@@ -24,7 +24,7 @@ from paraeval.tasks.studies.problems.phrases import Phrases
 from paraeval.tasks.studies.problems.texts import Texts, places
 from paraeval.text.batch import Batch
 
-_SHORTEST = 3
+_SHORTEST, _LONGEST = 3, 12
 _LONGEST_UNKNOWN = 9
 """A longer noun that no list has is more likely a compound than a name."""
 _UNCOMMON, _RARE = 550, 680
@@ -73,6 +73,7 @@ def capitalised_names(texts: Texts, chosen: Bools, in_source: Bools) -> list[Nam
     known, calendar = place_names(language.code), _calendar(language.code)
     is_place = np.array([word in known for word in words], bool)
     is_date = np.array([word in calendar for word in words], bool)
+    is_rare &= facts[:, fact.LAST] - facts[:, fact.FIRST] <= _LONGEST
     is_sure = is_place | (~is_date & (is_known | (is_name & is_rare)))
     return [
         Name(range(rows[at], rows[at] + 1), words[at], bool(is_sure[at]), bool(is_place[at]))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from itertools import groupby
 
 from paraeval.alignment.matches import RELATED, TIER
 from paraeval.analysis import facts as fact
@@ -17,6 +18,7 @@ from paraeval_client.results.scores import Span
 _ALIKE = 0.6
 """How much two spellings of one name share, at least."""
 _COMPARED_LETTERS = 30
+_SOUNDS = str.maketrans("cqwzf", "kkvsp", "aeiouyjh")
 _LONGEST_IN_CHARACTERS = 4
 
 
@@ -85,7 +87,8 @@ def _is_wrong(name: Name, rivals: list[Name], is_said: bool, pairs: Pairs) -> bo
     gap = wanted.counterpart(range(free[0], free[-1] + 1), own)
     if gap is not None and not gap:
         return not is_said or (name.is_sure and not name.is_unspaced)
-    if gap and any(row in gap for rival in rivals for row in rival.rows):
+    in_place = [rival for rival in rivals if gap and any(row in gap for row in rival.rows)]
+    if in_place and any(each.is_sure for each in (name, *in_place)):
         return True
     has_rival = any(rival.is_sure for rival in rivals)
     if name.is_unspaced:
@@ -120,8 +123,14 @@ def _are_alike(name: Name, other: Name) -> bool:
         return not (name.is_place or other.is_place)
     if name.is_unspaced:
         return not set(first).isdisjoint(second)
-    is_part = first in second or second in first
-    return is_part or SequenceMatcher(None, first, second).ratio() >= _ALIKE
+    if first in second or second in first or _consonants(first) == _consonants(second):
+        return True
+    return SequenceMatcher(None, first, second).ratio() >= _ALIKE
+
+
+def _consonants(name: str) -> list[str]:
+    """What transcriptions agree on, as "Kiev" and "Kyiv" do."""
+    return [letter for letter, _ in groupby(name.translate(_SOUNDS))]
 
 
 def _spans(texts: Texts, names: Iterable[Name]) -> list[Span]:

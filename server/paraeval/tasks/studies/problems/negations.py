@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from paraeval.alignment.matches import IS_CONTRADICTED, PARAPHRASE, TIER
 from paraeval.analysis import facts as fact
-from paraeval.arrays import Bools
+from paraeval.arrays import Bools, Ints
 from paraeval.languages import language_facts
 from paraeval.tasks.studies.problems.faults import Fault, Faults, quoted
 from paraeval.tasks.studies.problems.pairs import Pairs, Side
@@ -16,10 +18,10 @@ _BEFORE, _AFTER = 2, 4
 _IDIOMS = {
     *("not only", "not just", "not until", "no matter", "no doubt", "without saying"),
     *("nicht nur", "ohne zweifel"),
-    *("没 错", "不 等", "不 只", "不 止", "不 到", "不 已", "无 处", "无 疑"),
+    *("没 错", "不 等", "不 只", "不 止", "不 到", "不 已", "无 处", "无 疑", "非 典", "非 得"),
 }
 """These deny nothing."""
-_DOUBTFUL, _PLAUSIBLE, _IN_PLACE, _CONTRADICTING = range(4)
+_DOUBTFUL, _PLAUSIBLE, _IN_PLACE, _CONTRADICTING, _INSERTED = range(5)
 
 
 def changed_negations(pairs: Pairs) -> Faults:
@@ -29,11 +31,13 @@ def changed_negations(pairs: Pairs) -> Faults:
         texts.count(texts.shared(_are_negations)) for texts in (own.texts, wanted.texts, sources)
     )
     has_source = pairs.has_source & bool(language_facts(sources.metric.text_language).negations)
-    has_more = (said > meant) & ((said > given) | ~has_source) & (wanted.texts.sizes > 0)
-    has_fewer = (said < meant) & ((said < given) | ~has_source)
-    for pair, span in _lone_negations(own, wanted, has_more, has_source):
+    # How sure the alignment must be, if the source sides with the output, against it, or neither.
+    sides = [has_source & (said == given), has_source & ((said > meant) == (said > given))]
+    needed = np.select(sides, [_INSERTED, _PLAUSIBLE], _IN_PLACE)
+    has_more = (said > meant) & (wanted.texts.sizes > 0)
+    for pair, span in _lone_negations(own, wanted, has_more, needed):
         yield pair, Fault(f"adds the negation in {quoted(span)}", [span], [])
-    for pair, span in _lone_negations(wanted, own, has_fewer, has_source):
+    for pair, span in _lone_negations(wanted, own, said < meant, needed):
         yield pair, Fault(f"lacks the negation in {quoted(span)}", [], [span])
 
 
@@ -43,7 +47,7 @@ def _are_negations(texts: Texts) -> Bools:
 
 
 def _lone_negations(
-    side: Side, other: Side, is_doubted: Bools, has_source: Bools
+    side: Side, other: Side, is_doubted: Bools, needed: Ints
 ) -> Iterator[tuple[int, Span]]:
     """Yield the likeliest negation of each doubted pair, with the words around it.
 
@@ -55,7 +59,7 @@ def _lone_negations(
     for pair, rows in texts.by_text(chosen & (side.alignment[:, TIER] != PARAPHRASE)).items():
         bounds = texts.rows(pair)
         sign, row = max((_sign(side, other, row, bounds), row) for row in rows)
-        if sign >= (_PLAUSIBLE if has_source[pair] else _IN_PLACE):
+        if sign >= needed[pair]:
             yield pair, texts.span(max(bounds.start, row - 1), min(bounds.stop, row + 3))
 
 
@@ -66,9 +70,12 @@ def _sign(side: Side, other: Side, row: int, bounds: slice) -> int:
     if " ".join(side.texts.spelt(range(row, min(row + 2, bounds.stop)))) in _IDIOMS:
         return _DOUBTFUL
     near = slice(max(bounds.start, row - _BEFORE), min(bounds.stop, row + _AFTER + 1))
+    gap = side.counterpart(range(row, row + 1), other)
     if side.alignment[near, IS_CONTRADICTED].any():
-        return _CONTRADICTING
+        return _INSERTED if gap is not None and len(gap) <= 1 else _CONTRADICTING
     if side.is_matched[row]:
         return _DOUBTFUL
-    is_framed = side.counterpart(range(row, row + 1), other) is not None
-    return _IN_PLACE if is_framed or side.is_matched[row + 1 : near.stop][:2].any() else _PLAUSIBLE
+    if gap is not None or side.is_matched[row + 1 : near.stop][:2].any():
+        return _IN_PLACE
+    # Many Chinese words merely contain a negation.
+    return _DOUBTFUL if side.texts.flags[row] & fact.IS_UNSPACED else _PLAUSIBLE
