@@ -36,6 +36,7 @@ def capped():
 GREEDY = {
     "score": {"hypotheses": MANY[:29_000], "references": MANY[:29_000], "metrics": WIDE[:100]},
     "compare": {"systems": {"a": MANY}, "references": MANY, "metrics": WIDE, "resamples": 10},
+    "analyse": {"systems": dict.fromkeys("abcdefgh", MANY), "references": MANY, "resamples": 0},
     "correlate": {
         "human": [1, 2] * 25_000,
         "hypotheses": MANY[:50_000],

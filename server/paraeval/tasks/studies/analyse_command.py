@@ -85,7 +85,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _read(arguments: argparse.Namespace) -> Outputs:
     has_texts = arguments.references or arguments.source
-    if has_texts and not arguments.input and not sys.stdin.isatty():
+    if has_texts and not (arguments.input or arguments.data or sys.stdin.isatty()):
         arguments.input = [STDIN]
     if not arguments.data and not (has_texts and arguments.input):
         raise InputError("give `REF... -i HYP...`, or --data")

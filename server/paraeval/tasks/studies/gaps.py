@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import Bools, Floats, Ints
+from paraeval.caller import check_caller
 from paraeval.stats.draws import Resampling
 from paraeval.stats.resampling import interval, recompute
 from paraeval.tasks.studies.cells import counted
@@ -21,6 +22,8 @@ Partition = dict[str, Ints]
 """The segments that have each label."""
 
 _LENGTH_BANDS = 4
+_FEWEST_SEGMENTS = 10
+"""The bootstrap's interval for a smaller part would be too narrow."""
 
 
 class _Sample(NamedTuple):
@@ -30,6 +33,10 @@ class _Sample(NamedTuple):
     segments: Ints
     baseline: Floats | Bools
     system: Floats | Bools
+
+    @property
+    def is_of_words(self) -> bool:
+        return self.baseline.dtype == np.bool_
 
 
 def partition(labels: Sequence[str]) -> Partition:
@@ -63,6 +70,7 @@ class Gaps(NamedTuple):
     plan: Resampling
 
     def between(self, baseline: AnalysedSystem, system: AnalysedSystem) -> Gap:
+        check_caller.get()()
         first, second = (
             np.array(each.metrics[self.metric].segments) for each in (baseline, system)
         )
@@ -126,12 +134,12 @@ def _intervals(samples: list[_Sample], segments: int, plan: Resampling) -> list[
         return [None] * len(samples)
     from scipy.sparse import csr_array  # Slow to load, and not needed without intervals.
 
-    units, differences = [], []
-    for _, own, first, second in samples:
-        made_up = 2 * (first.dtype == bool)
-        units.append(np.append(own, segments + np.arange(made_up)))
-        differences.append(np.append(second.astype(float) - first, [1.0, -1.0][:made_up]))
-    cells = np.arange(len(samples)).repeat(list(map(len, units))), np.concatenate(units)
+    drawn_with, differences = [], []
+    for sample in samples:
+        made_up = [1.0, -1.0] * sample.is_of_words
+        drawn_with.append(np.append(sample.segments, segments + np.arange(len(made_up))))
+        differences.append(np.append(sample.system.astype(float) - sample.baseline, made_up))
+    cells = np.arange(len(samples)).repeat(list(map(len, drawn_with))), np.concatenate(drawn_with)
     sums, counts = (
         csr_array((values, cells), (len(samples), segments + 2))
         for values in (np.concatenate(differences), np.ones(len(cells[0])))
@@ -144,7 +152,10 @@ def _intervals(samples: list[_Sample], segments: int, plan: Resampling) -> list[
         return ratios
 
     [resampled] = recompute(segments + 2, [means], plan)
-    return [
-        interval(drawn, segments if first.dtype == bool else len(own), plan.confidence)
-        for drawn, (_, own, first, _) in zip(resampled.drawn.T, samples, strict=True)
-    ]
+    found = []
+    for drawn, sample in zip(resampled.drawn.T, samples, strict=True):
+        check_caller.get()()
+        units = segments if sample.is_of_words else len(sample.segments)
+        is_enough = units >= min(_FEWEST_SEGMENTS, segments)
+        found.append(interval(drawn, units, plan.confidence) if is_enough else None)
+    return found

@@ -1,7 +1,7 @@
 """Which detector finds each kind of problem, and which problems account for others."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from paraeval.tasks.studies.problems import (
     lengths,
@@ -9,13 +9,16 @@ from paraeval.tasks.studies.problems import (
     names,
     negations,
     numbers,
+    preambles,
     repetition,
     untranslated,
 )
 from paraeval.tasks.studies.problems.faults import Fault, Faults
 from paraeval.tasks.studies.problems.pairs import Pairs
 
-DETECTORS: dict[str, Callable[[Pairs], Faults]] = {
+Detectors = dict[str, Callable[[Pairs], Faults]]
+
+DETECTORS: Detectors = {
     "empty": untranslated.empty,
     "source_copy": untranslated.source_copy,
     "wrong_language": untranslated.wrong_language,
@@ -27,6 +30,7 @@ DETECTORS: dict[str, Callable[[Pairs], Faults]] = {
     "negation": negations.changed_negations,
     "markup": markup.broken_markup,
 }
+FOR_SUMMARIES = DETECTORS | {"added_text": preambles.talk_around_summary}
 DETAILS = ("number", "name", "negation")
 
 _STRETCHES = ("repetition", "truncated", "added_text")
@@ -38,11 +42,11 @@ _ACCOUNTS_FOR = {
 }
 
 
-def find_faults(pairs: Pairs, kinds: Collection[str]) -> dict[int, dict[str, Fault]]:
+def find_faults(pairs: Pairs, detectors: Detectors) -> dict[int, dict[str, Fault]]:
     """Return the faults of each pair that has any, by kind."""
     found: dict[int, dict[str, Fault]] = defaultdict(dict)
-    for kind in kinds:
-        for pair, fault in DETECTORS[kind](pairs):
+    for kind, detector in detectors.items():
+        for pair, fault in detector(pairs):
             if not any(_accounts_for(*graver, kind, fault) for graver in found[pair].items()):
                 found[pair].setdefault(kind, fault)
     return dict(found)
@@ -52,12 +56,11 @@ def _accounts_for(graver_kind: str, graver: Fault, kind: str, fault: Fault) -> b
     """A number in the part that was cut off, say, is no problem of its own."""
     if kind in _ACCOUNTS_FOR.get(graver_kind, ()):
         return True
-    return (
-        graver_kind in _STRETCHES
-        and kind in DETAILS
-        and all(
-            any(outer.start <= span.start and span.end <= outer.end for outer in stretches)
-            for spans, stretches in zip(fault[1:], graver[1:], strict=True)
-            for span in spans
-        )
+    if graver_kind not in _STRETCHES or kind not in DETAILS:
+        return False
+    sides = (fault.hypothesis, graver.hypothesis), (fault.reference, graver.reference)
+    return all(
+        any(outer.start <= span.start and span.end <= outer.end for outer in stretches)
+        for spans, stretches in sides
+        for span in spans
     )

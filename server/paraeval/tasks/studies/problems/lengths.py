@@ -23,8 +23,7 @@ _SURPLUS, _OVERHANG, _OTHER_OVERHANG = 3.0, 2.4, -1.2
 _TELLTALE = 4.0
 """For a missing full stop, or for a colon, a line break or a word that sets an addition apart."""
 _MORE_SENTENCES = 2.0
-_ENOUGH = 7.0
-_ENOUGH_ADDED = 6.3
+_ENOUGH_CUT, _ENOUGH_ADDED = 7.0, 6.3
 _LETTERS_PER_WORD, _LONGEST_WORD = 6, 20
 _DOTS = ("...", "…")
 _SETTING_APART = [
@@ -69,7 +68,8 @@ def truncated(pairs: Pairs) -> Faults:
     is_open &= pairs.sources.shared(_is_closed) | ~pairs.has_source
     signs = _SURPLUS * surplus + _OVERHANG * np.sqrt(references.greatest(tails))
     signs += _OTHER_OVERHANG * np.sqrt(own.greatest(_Overhangs.of(pairs.hypothesis).tails))
-    for pair in places((signs + _TELLTALE * is_open >= _ENOUGH) & (surplus > 0) & (own.sizes > 0)):
+    signs += _TELLTALE * is_open
+    for pair in places((signs >= _ENOUGH_CUT) & (surplus > 0) & (own.sizes > 0)):
         rows = references.rows(pair)
         if tails[rows].max() > 0:
             span = references.span(rows.start + int(tails[rows].argmax()) + 1, rows.stop)
@@ -114,10 +114,8 @@ def _surplus(texts: Texts, others: Texts) -> Floats:
 
 def _lengths(texts: Texts) -> Floats:
     letters = np.minimum(texts.facts[:, fact.LAST] - texts.facts[:, fact.FIRST] + 1, _LONGEST_WORD)
-    words = np.where(
-        texts.has(fact.IS_UNSPACED), texts.shared(in_words), letters / _LETTERS_PER_WORD
-    )
-    return texts.total(words)
+    words = letters / _LETTERS_PER_WORD
+    return texts.total(np.where(texts.has(fact.IS_UNSPACED), texts.shared(in_words), words))
 
 
 def _is_closed(texts: Texts) -> Bools:

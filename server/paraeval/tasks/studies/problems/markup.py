@@ -33,7 +33,9 @@ def broken_markup(pairs: Pairs) -> Faults:
         if not model or not (_MAY_HAVE_MARKUP.search(text) or _MAY_HAVE_MARKUP.search(model)):
             continue
         found, wanted = list(_MARKUP.finditer(text)), list(_MARKUP.finditer(model))
-        added, missing = _surplus(found, wanted), _surplus(wanted, found)
+        added = _surplus(found, wanted)
+        # An entity only stands for a character, which may be written out.
+        missing = [mark for mark in _surplus(wanted, found) if not mark[0].startswith("&")]
         original = list(_MARKUP.finditer(source)) if added or missing else []
         if original and not _surplus(found, original) and not _surplus(original, found):
             added = missing = []

@@ -1,9 +1,9 @@
 """Names of the reference for which the output has another, or none."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from paraeval.alignment.matches import RELATED, TIER
 from paraeval.analysis import facts as fact
@@ -15,8 +15,8 @@ from paraeval.tasks.studies.problems.pairs import Pairs, Side
 from paraeval.tasks.studies.problems.texts import MOST_SPANS, Texts
 from paraeval_client.results.scores import Span
 
-_ALIKE = 0.6
-"""How much two spellings of one name share, at least."""
+_ALIKE = 0.5
+"""The share of their pairs of letters that two spellings of one name have in common."""
 _COMPARED_LETTERS = 30
 _SOUNDS = str.maketrans("cqwzf", "kkvsp", "aeiouyjh")
 _LONGEST_IN_CHARACTERS = 4
@@ -123,14 +123,17 @@ def _are_alike(name: Name, other: Name) -> bool:
         return not (name.is_place or other.is_place)
     if name.is_unspaced:
         return not set(first).isdisjoint(second)
-    if first in second or second in first or _consonants(first) == _consonants(second):
+    (sounds, bigrams), (other_sounds, others) = _outline(first), _outline(second)
+    if first in second or second in first or sounds == other_sounds:
         return True
-    return SequenceMatcher(None, first, second).ratio() >= _ALIKE
+    return 2 * len(bigrams & others) >= _ALIKE * (len(bigrams) + len(others))
 
 
-def _consonants(name: str) -> list[str]:
-    """What transcriptions agree on, as "Kiev" and "Kyiv" do."""
-    return [letter for letter, _ in groupby(name.translate(_SOUNDS))]
+@functools.lru_cache(maxsize=4096)
+def _outline(name: str) -> tuple[list[str], set[tuple[str, str]]]:
+    """Its consonants, on which "Kiev" and "Kyiv" agree, and its pairs of letters."""
+    consonants = [letter for letter, _ in groupby(name.translate(_SOUNDS))]
+    return consonants, set(pairwise(f" {name} "))
 
 
 def _spans(texts: Texts, names: Iterable[Name]) -> list[Span]:

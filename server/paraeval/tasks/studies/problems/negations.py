@@ -22,10 +22,11 @@ _IDIOMS = {
 }
 """These deny nothing."""
 _DOUBTFUL, _PLAUSIBLE, _IN_PLACE, _CONTRADICTING, _INSERTED = range(5)
+"""Unless the texts agree around a negation, another word may stand for it, as "lack" does."""
 
 
 def changed_negations(pairs: Pairs) -> Faults:
-    """The count of negations must differ from the reference's, and from the source's too."""
+    """The count of negations must differ, and the alignment must show the odd one out."""
     own, wanted, sources = pairs.hypothesis, pairs.reference, pairs.sources
     said, meant, given = (
         texts.count(texts.shared(_are_negations)) for texts in (own.texts, wanted.texts, sources)
@@ -49,11 +50,7 @@ def _are_negations(texts: Texts) -> Bools:
 def _lone_negations(
     side: Side, other: Side, is_doubted: Bools, needed: Ints
 ) -> Iterator[tuple[int, Span]]:
-    """Yield the likeliest negation of each doubted pair, with the words around it.
-
-    Without a source, the texts must agree around it, or another word may stand for it, as "rarely"
-    does for "not often".
-    """
+    """Yield the likeliest negation of each doubted pair, with the words around it."""
     texts = side.texts
     chosen = texts.shared(_are_negations) & is_doubted[texts.owners]
     for pair, rows in texts.by_text(chosen & (side.alignment[:, TIER] != PARAPHRASE)).items():

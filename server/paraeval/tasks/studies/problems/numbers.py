@@ -14,9 +14,12 @@ from paraeval.metrics.graded.faults import CHANGED_NUMBER
 from paraeval.tasks.studies.problems.faults import Faults, exchanged
 from paraeval.tasks.studies.problems.pairs import Pairs, Side
 from paraeval.tasks.studies.problems.texts import Texts, places
+from paraeval_client.results.scores import Span
 
 _SHORTEST_NUMBER_WORD = 4
 """In bytes."""
+_MOST_NUMBERS = 50
+"""Of one text's unmatched numbers, only these are looked at."""
 
 
 class _Number(NamedTuple):
@@ -34,39 +37,29 @@ class _Number(NamedTuple):
 
 
 def changed_numbers(pairs: Pairs) -> Faults:
-    """The source settles doubts: its own numbers are right, and it must have one that is missed."""
-    own, wanted = pairs.hypothesis, pairs.reference
-    strays, lost, has_source = _unmatched(own), _unmatched(wanted), pairs.has_source
+    own, wanted, has_source = pairs.hypothesis, pairs.reference, pairs.has_source
+    strays, lost = _unmatched(own), _unmatched(wanted)
     for pair in sorted({*strays, *lost}):
         if not wanted.texts.sizes[pair]:
             continue
-        said, meant, given = (
-            _counts(texts, pair) for texts in (own.texts, wanted.texts, pairs.sources)
-        )
-        new = [
-            each
-            for each in strays[pair]
-            if said[each.stem] > max(meant[each.stem], given[each.stem])
-        ]
+        said, meant = _counts(own.texts, pair), _counts(wanted.texts, pair)
+        given = _counts(pairs.sources, pair) if has_source[pair] else None
+        # The source settles doubts: its own numbers are right, and it must have one that is missed.
+        right = meant | given if given else meant
+        new = [each for each in strays[pair] if said[each.stem] > right[each.stem]]
         old = [each for each in lost[pair] if said[each.stem] < meant[each.stem]]
-        if not has_source[pair] and all(any(n.has_lone_unit for n in each) for each in (new, old)):
-            new, old = (
-                [n for n in each if not n.has_lone_unit] for each in (new, old)
-            )  # Converted.
+        if given is None:
+            new, old = _without_conversions(new, old)
         new = [each for each in new if not _is_in_a_word(each, wanted, pair)]
         old = [each for each in old if not _is_in_a_word(each, own, pair)]
-        is_added = any(_is_wrong(each, old, bool(meant[each.stem])) for each in new)
-        is_lost = any(
-            _is_wrong(each, new, bool(said[each.stem]) and not has_source[pair])
-            for each in old
-            if said[each.stem] < given[each.stem] or not has_source[pair]
-        )
+        is_added = any(_is_wrong(each, old, each.stem in meant) for each in new)
+        if given is None:
+            is_lost = any(_is_wrong(each, new, each.stem in said) for each in old)
+        else:
+            missed = (each for each in old if said[each.stem] < given[each.stem])
+            is_lost = any(_is_wrong(each, new, is_said_elsewhere=False) for each in missed)
         if is_added or is_lost:
-            spans = (
-                side.texts.spans(n.row for n in numbers if n.has_rival or not n.is_slight)
-                for side, numbers in [(own, new), (wanted, old)]
-            )
-            yield pair, exchanged(*spans)
+            yield pair, exchanged(_spans(own, new), _spans(wanted, old))
 
 
 def _is_wrong(number: _Number, rivals: list[_Number], is_said_elsewhere: bool) -> bool:
@@ -78,33 +71,38 @@ def _is_wrong(number: _Number, rivals: list[_Number], is_said_elsewhere: bool) -
     return True
 
 
+def _without_conversions(*sides: list[_Number]) -> list[list[_Number]]:
+    """If the units differ too, as in "200 feet" and "60 metres", both may be right."""
+    if all(any(each.has_lone_unit for each in numbers) for numbers in sides):
+        return [[each for each in numbers if not each.has_lone_unit] for numbers in sides]
+    return list(sides)
+
+
+def _spans(side: Side, numbers: list[_Number]) -> list[Span]:
+    return side.texts.spans(each.row for each in numbers if each.has_rival or not each.is_slight)
+
+
 def _unmatched(side: Side) -> defaultdict[int, list[_Number]]:
-    texts = side.texts
-    rows = np.flatnonzero((texts.kinds == fact.NUMBER) & ~side.is_matched)
-    before, after = rows - 1, np.minimum(rows + 1, len(texts.ids) - 1)
-    facts = texts.facts[rows]
-    spaces = facts[:, fact.FIRST] - texts.facts[before, fact.LAST]
-    is_glued = (
-        (rows > texts.offsets[texts.owners[rows]])
-        & (texts.flags[before] & fact.CASE != 0)
-        & ~side.is_matched[before]
-    )
-    is_glued &= spaces == (texts.flags[before] & 1 << JOINER != 0)
-    is_written_out = facts[:, fact.FLAGS] & fact.IN_DIGITS == 0
+    texts, is_free = side.texts, ~side.is_matched
+    rows = np.flatnonzero((texts.kinds == fact.NUMBER) & is_free)
+    facts, before, after = texts.facts[rows], rows - 1, np.minimum(rows + 1, len(is_free) - 1)
+    between = facts[:, fact.FIRST] - texts.facts[before, fact.LAST]
+    is_glued = between == (texts.flags[before] & 1 << JOINER != 0)
+    is_glued &= (texts.flags[before] & fact.CASE != 0) & texts.is_followed()[before]
     columns = (
+        texts.owners[rows],
         rows,
         facts[:, fact.STEM],
         facts[:, fact.VALUE].copy().view(np.float64),
-        (facts[:, fact.RARITY] == SMALL_NUMBER_RARITY) | is_glued,
-        is_written_out,
+        (facts[:, fact.RARITY] == SMALL_NUMBER_RARITY) | (is_glued & is_free[before]),
+        facts[:, fact.FLAGS] & fact.IN_DIGITS == 0,
         side.faults[rows] == CHANGED_NUMBER,
-        (texts.kinds[after] == fact.MEASURE) & ~side.is_matched[after],
+        (texts.kinds[after] == fact.MEASURE) & is_free[after],
     )
-    found = defaultdict(list)
-    for text, *cells in zip(
-        *(each.tolist() for each in (texts.owners[rows], *columns)), strict=True
-    ):
-        found[text].append(_Number(*cells))
+    found: defaultdict[int, list[_Number]] = defaultdict(list)
+    for text, *cells in zip(*(column.tolist() for column in columns), strict=True):
+        if len(found[text]) < _MOST_NUMBERS:
+            found[text].append(_Number(*cells))
     return found
 
 
@@ -126,10 +124,8 @@ def _is_in_a_word(number: _Number, other: Side, pair: int) -> bool:
     if not any(word in other.texts.texts[pair].lower() for word in words):
         return False
     rows = other.texts.rows(pair)
-    free = places(~other.is_matched[rows])
-    return any(
-        word.startswith(words) for word in other.texts.spelt([rows.start + at for at in free])
-    )
+    free = [rows.start + at for at in places(~other.is_matched[rows])]
+    return any(word.startswith(words) for word in other.texts.spelt(free))
 
 
 @functools.cache

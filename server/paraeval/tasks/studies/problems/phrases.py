@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from paraeval.arrays import Ints
+from paraeval.caller import check_caller
 from paraeval.tasks.studies.problems.texts import Texts, is_among, places
 
 
@@ -30,6 +31,7 @@ class Phrases:
         for row in places(
             is_among(texts.stems, self._words) | is_among(_openings(texts), self._openings)
         ):
+            check_caller.get()()
             text = int(texts.owners[row])
             stems = texts.stems[row : min(row + self._sizes[0], texts.offsets[text + 1])].tolist()
             for size in self._sizes:

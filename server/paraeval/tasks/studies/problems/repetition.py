@@ -1,6 +1,6 @@
 """Loops, and sentences that are said twice."""
 
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
@@ -14,52 +14,60 @@ _LOOP_WORDS, _ECHO_WORDS = 3, 10
 _UNMATCHED_SHARE = 0.5
 
 
-class _Repeats(NamedTuple):
-    """For each term, how many words of a repetition end with it."""
-
-    loops: Floats
-    echoes: Floats
-    periods: Ints
-    """How far back the term and the one before it last stood together, or 0."""
-
-
 def repetition(pairs: Pairs) -> Faults:
     """A repetition is a fault unless the reference or the source has one of half its length."""
     own = pairs.hypothesis.texts
-    loops, echoes, periods = _repeats(own)
-    is_doubled = (own.greatest(loops) > 0) & (
-        2 * own.greatest(loops) >= own.total(in_words(own)) - 0.01
-    )
-    for kind, least in enumerate([np.where(is_doubled, 0.1, _LOOP_WORDS), _ECHO_WORDS]):
-        runs = (loops, echoes)[kind]
-        longest = own.greatest(runs)
-        if not (is_long := longest >= least).any():
-            continue
-        for texts in (pairs.reference.texts, pairs.sources):
-            is_long &= 2 * texts.greatest(texts.shared(_repeats)[kind]) < longest
-        for pair in places(is_long):
-            first, end = own.best_run(pair, runs) if kind else _loop_rows(own, pair, loops, periods)
-            first -= kind  # An echo is made of bigrams, the first of which begins a term earlier.
-            said = slice(max(own.offsets[pair], first - periods[end - 1]), end)
-            if (~pairs.hypothesis.is_matched[said]).sum() >= _UNMATCHED_SHARE * (end - first):
-                span = own.span(first, end)
-                yield pair, Fault(f"repeats {quoted(span)}", [span], [])
+    periods, loops = own.shared(_periods), own.shared(_loops)
+    # An output that is all repetition, such as "Thanks. Thanks.", needs no more words.
+    is_doubled = np.isclose(2 * own.greatest(loops), own.total(own.shared(in_words)))
+    for pair in _unusual(pairs, _loops, np.where(is_doubled, 1, _LOOP_WORDS)):
+        rows = own.rows(pair)
+        end = rows.start + int(loops[rows].argmax()) + 1
+        first = rows.start + places(periods[rows.start : end] != periods[end - 1])[-1]
+        yield from _if_unmatched(pairs, pair, first, end)
+    for pair in _unusual(pairs, _echoes, _ECHO_WORDS):
+        first, end = own.best_run(pair, own.shared(_echoes))
+        yield from _if_unmatched(pairs, pair, first - 1, end)
 
 
-def _repeats(texts: Texts) -> _Repeats:
-    bigrams, words = texts.bigrams(), in_words(texts)
+def _unusual(pairs: Pairs, measure: Callable[[Texts], Floats], least: Ints | int) -> list[int]:
+    own, *others = pairs.hypothesis.texts, pairs.reference.texts, pairs.sources
+    longest = own.greatest(own.shared(measure))
+    is_long = longest >= least
+    for texts in others if is_long.any() else ():
+        is_long &= 2 * texts.greatest(texts.shared(measure)) < longest
+    return places(is_long)
+
+
+def _if_unmatched(pairs: Pairs, pair: int, first: int, end: int) -> Faults:
+    """Either copy of the words may be the one that the alignment left over."""
+    own = pairs.hypothesis.texts
+    both = slice(max(own.offsets[pair], first - own.shared(_periods)[end - 1]), end)
+    if (~pairs.hypothesis.is_matched[both]).sum() >= _UNMATCHED_SHARE * (end - first):
+        span = own.span(first, end)
+        yield pair, Fault(f"repeats {quoted(span)}", [span], [])
+
+
+def _periods(texts: Texts) -> Ints:
+    """Return [terms]: how far back each term and the one before it last stood together, or 0."""
+    bigrams = texts.bigrams()
     order = bigrams.argsort(kind="stable")
     is_again = bigrams[order[1:]] == bigrams[order[:-1]]
     periods = np.zeros(len(bigrams), np.int64)
     periods[order[1:][is_again]] = np.diff(order)[is_again]
-    # A run of one period is a loop once it has come round, counting the term that opens it.
+    return periods
+
+
+def _loops(texts: Texts) -> Floats:
+    """Return [terms]: the words of a run with one period that ends there and has come round."""
+    periods = texts.shared(_periods)
     rows = np.arange(len(periods))
-    sizes = rows + 2 - np.maximum.accumulate(rows * (np.diff(periods, prepend=0) != 0))
-    loops = np.where((periods > 0) & (sizes >= periods), sizes * words, 0)
-    return _Repeats(loops, texts.best_runs(np.where(periods > 0, words, -_ECHO_WORDS)), periods)
+    firsts = np.maximum.accumulate(rows * (np.diff(periods, prepend=0) != 0)) - 1
+    sizes = rows + 1 - firsts
+    return np.where((periods > 0) & (sizes >= periods), sizes * texts.shared(in_words), 0)
 
 
-def _loop_rows(texts: Texts, text: int, loops: Floats, periods: Ints) -> tuple[int, int]:
-    rows = texts.rows(text)
-    end = rows.start + int(loops[rows].argmax()) + 1
-    return rows.start + int(np.flatnonzero(periods[rows.start : end] != periods[end - 1])[-1]), end
+def _echoes(texts: Texts) -> Floats:
+    """Return [terms]: the words of a run that ends there, all of whose bigrams came before."""
+    gains = np.where(texts.shared(_periods) > 0, texts.shared(in_words), -_ECHO_WORDS)
+    return texts.best_runs(gains)

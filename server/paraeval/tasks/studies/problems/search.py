@@ -14,7 +14,7 @@ from paraeval.languages.identification import identify
 from paraeval.metrics.graded.metrics import Graded
 from paraeval.tasks.studies.judgments import without_blanks
 from paraeval.tasks.studies.problems.corpus import Corpus
-from paraeval.tasks.studies.problems.detectors import DETAILS, DETECTORS, find_faults
+from paraeval.tasks.studies.problems.detectors import DETAILS, DETECTORS, FOR_SUMMARIES, find_faults
 from paraeval.tasks.studies.problems.faults import Fault
 from paraeval.tasks.studies.problems.pairs import Pairs
 from paraeval.tasks.studies.problems.predicted import KINDS_BY_METRIC, predicted_fault
@@ -57,7 +57,8 @@ class Search:
         self.target = _target_reader(corpus, specs, language, is_summary, engine)
         corpus.check_limits(self.target, engine.limits)
         self.unchecked = _unchecked(corpus, is_summary, self.target)
-        self._detected = [kind for kind in DETECTORS if kind not in self.unchecked]
+        detectors = FOR_SUMMARIES if is_summary else DETECTORS
+        self._detectors = {k: each for k, each in detectors.items() if k not in self.unchecked}
         self._references = list(map(without_blanks, corpus.references or [[""]] * corpus.segments))
         self._sources, source = [""] * corpus.segments, None
         if corpus.sources and not is_summary:
@@ -93,7 +94,7 @@ class Search:
         parts = []
         for hypotheses in self.corpus.systems.values():
             pairs = self._align(hypotheses, segments, references, sources)
-            faults = {segments[at]: own for at, own in find_faults(pairs, self._detected).items()}
+            faults = {segments[at]: own for at, own in find_faults(pairs, self._detectors).items()}
             self._try_other_references(hypotheses, faults)
             part = Found(faults, [Conveyed.of(pairs.reference)], [])
             for at, usage in self._glossary.check(pairs) if self._glossary else ():
@@ -110,7 +111,7 @@ class Search:
             for chunk in split_by_length([len(self._references[at][place]) for at in doubted]):
                 segments = doubted[chunk.start : chunk.stop]
                 pairs = self._align(hypotheses, segments, *self._read(segments, place))
-                again = find_faults(pairs, self._detected)
+                again = find_faults(pairs, self._detectors)
                 for pair, at in enumerate(segments):
                     faults[at] = {k: v for k, v in faults[at].items() if k in again.get(pair, ())}
             place += 1
@@ -171,9 +172,9 @@ def _unchecked(corpus: Corpus, is_summary: bool, target: Graded) -> dict[str, st
         reasons["source_copy"] = "there are no sources"
     if target.text_language in NO_ONE_LANGUAGE:
         reasons["wrong_language"] = "the language is not known"
-    if not corpus.references:
-        reasons |= dict.fromkeys(["truncated", "added_text", *DETAILS], "there are no references")
     if is_summary:
-        own_choice = ["source_copy", "truncated", "added_text", *DETAILS, "markup"]
-        reasons |= dict.fromkeys(own_choice, "a summary chooses what to say")
+        free = ["source_copy", "truncated", *DETAILS, "markup"]
+        reasons |= dict.fromkeys(free, "a summary chooses what to say")
+    elif not corpus.references:
+        reasons |= dict.fromkeys(["truncated", "added_text", *DETAILS], "there are no references")
     return {kind: reasons[kind] for kind in DETECTORS if kind in reasons}

@@ -49,7 +49,7 @@ class Texts:
         return chosen
 
     def is_followed(self, marks: int = 0) -> Bools:
-        """Return [terms]: whether its text has another after it, with none of these marks between."""
+        """Return [terms]: whether another follows in its text, with none of these marks between."""
         chosen: Bools = (np.diff(self.owners, append=-1) == 0) & ~self.has(marks)
         return chosen
 
@@ -83,9 +83,8 @@ class Texts:
         """The rows of the best run in a text, given the `best_runs`."""
         rows = self.rows(text)
         end = rows.start + int(best[rows].argmax()) + 1
-        return rows.start + int(
-            np.append(0, best[rows.start : end] <= 0).nonzero()[0].max(initial=0)
-        ), end
+        before = places(best[rows.start : end] <= 0)
+        return rows.start + (before[-1] + 1 if before else 0), end
 
     def shares(
         self, other: "Texts", chosen: Bools, among: Callable[["Texts"], Bools] | None = None

@@ -12,7 +12,7 @@ from paraeval.tasks.studies.problems.texts import Texts, in_words, places
 _COPIED_WORDS = 3.5
 """In a row, that the reference translates. A name counts for little."""
 _NAME_WEIGHT, _INTERRUPTION = 0.4, -1.5
-_WHOLE = 0.9
+_WHOLE, _CLOSE = 0.9, 2 / 3
 _FOREIGN_SHARE = 0.6
 """Only an output with this share of unmatched terms is shown to the language identifier."""
 
@@ -34,27 +34,24 @@ def source_copy(pairs: Pairs) -> Faults:
     own, references, sources = pairs.hypothesis.texts, pairs.reference.texts, pairs.sources
     is_stray = ~pairs.hypothesis.is_matched & own.shared(_are_words)
     is_copied = own.shares(sources, is_stray)
-    if not is_copied.any():
-        return
     is_copied &= ~own.shares(references, is_copied)
-    weights = in_words(own) * np.where(own.has(fact.IS_CAPITALISED), _NAME_WEIGHT, 1)
-    strays, copied = own.count(is_stray), own.total(is_copied * weights)
-    doubtful = (copied >= _COPIED_WORDS) | (
-        (copied > 0) & (own.count(is_copied) >= _WHOLE * strays)
-    )
-    in_source = own.shares(sources, doubtful[own.owners])
-    best = own.best_runs(np.where(in_source, is_copied * weights, _INTERRUPTION))
-    kept = own.count(in_source)
-    is_whole = (kept >= _WHOLE * np.maximum(own.sizes, sources.sizes)) & doubtful
-    is_whole &= (references.sizes > 0) | (copied >= _COPIED_WORDS)
+    gains = is_copied * own.shared(in_words)
+    gains[own.has(fact.IS_CAPITALISED)] *= _NAME_WEIGHT
+    copied = own.total(gains)
+    # With a reference to show that they need translating, even one or two words are a copy.
+    are_all = (own.count(is_copied) >= _WHOLE * own.count(is_stray)) & (references.sizes > 0)
+    is_doubted = (copied >= _COPIED_WORDS) | ((copied > 0) & are_all)
+    if not is_doubted.any():
+        return
+    in_source = own.shares(sources, is_doubted[own.owners])
+    is_whole = is_doubted & (own.count(in_source) >= _WHOLE * np.maximum(own.sizes, sources.sizes))
+    best = own.best_runs(np.where(in_source, gains, _INTERRUPTION))
     for pair in places(is_whole | (own.greatest(best) >= _COPIED_WORDS)):
-        if _is_close(references, sources, pair):
-            if own.texts[pair].strip() != sources.texts[pair].strip():
-                continue
-        span = own.span(
-            *(own.offsets[pair : pair + 2] if is_whole[pair] else own.best_run(pair, best))
-        )
-        yield pair, Fault(f"copies {quoted(span)}", [span], [])
+        is_exact = own.texts[pair].strip() == sources.texts[pair].strip()
+        if is_exact or not _is_close(references, sources, pair):
+            rows = own.offsets[pair : pair + 2] if is_whole[pair] else own.best_run(pair, best)
+            span = own.span(*rows)
+            yield pair, Fault(f"copies {quoted(span)}", [span], [])
 
 
 def wrong_language(pairs: Pairs) -> Faults:
@@ -69,9 +66,10 @@ def wrong_language(pairs: Pairs) -> Faults:
 
 
 def _are_words(texts: Texts) -> Bools:
-    return (texts.kinds != fact.MEASURE) & ~texts.has(fact.IN_DIGITS)
+    is_word: Bools = (texts.kinds != fact.MEASURE) & ~texts.has(fact.IN_DIGITS)
+    return is_word
 
 
 def _is_close(references: Texts, sources: Texts, pair: int) -> bool:
     wanted, given = (set(texts.ids[texts.rows(pair)].tolist()) for texts in (references, sources))
-    return 3 * len(wanted & given) > 2 * len(given)
+    return len(wanted & given) > _CLOSE * len(given)

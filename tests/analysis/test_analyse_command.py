@@ -1,0 +1,117 @@
+"""`paraeval analyse` on each kind of input."""
+
+import csv
+import io
+import json
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[2] / "examples" / "analysis"
+TEXTS = {path.stem: path.read_text("utf-8").splitlines() for path in EXAMPLES.glob("*.txt")}
+FILES = [EXAMPLES / "reference.txt", "-i", EXAMPLES / "old.txt", EXAMPLES / "new.txt"]
+FILES += ["--source", EXAMPLES / "source.txt"]
+OLD = {
+    "empty": [],
+    "source_copy": [6],
+    "wrong_language": [],
+    "repetition": [8],
+    "truncated": [5],
+    "added_text": [1],
+    "number": [2],
+    "name": [7],
+    "negation": [3],
+    "markup": [4],
+}
+
+
+def analysed(cli, *words):
+    run = cli("analyse", *words, "-f", "json")
+    assert run.code == 0, run.err
+    return json.loads(run.out)
+
+
+def table(path, systems, **more):
+    rows = [
+        {"id": f"s{at}", "hypothesis": text, "reference": TEXTS["reference"][at]}
+        | {name: column[at] for name, column in more.items()}
+        | ({"system": system} if len(systems) > 1 else {})
+        for system in systems
+        for at, text in enumerate(TEXTS[system])
+    ]
+    path.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+    return path
+
+
+def test_json_lists_each_systems_segments(cli):
+    old, new = analysed(cli, *FILES)["systems"]
+    assert (old["name"], old["segments"], old["problems"]) == (str(FILES[2]), 8, OLD)
+    assert not any(new["problems"].values())
+    [number] = [each for each in old["findings"] if each["kind"] == "number"]
+    assert number["hypothesis"] == [{"start": 42, "end": 43, "text": "7"}]
+    assert set(old["metrics"]["bleu"]) == {"score", "signature", "details"}
+
+
+def test_a_server_prints_the_same(cli, server_address):
+    words = ["analyse", *FILES, "--glossary", EXAMPLES / "glossary.tsv"]
+    assert cli(*words, "--server", server_address) == cli(*words)
+
+
+def test_a_table_gives_its_sources_items_and_groups(cli, tmp_path):
+    path = table(tmp_path / "rows.jsonl", ["old", "new"], source=TEXTS["source"], set=[*"aabbaabb"])
+    data = analysed(cli, "--data", path, "--group-by", "set", "-m", "chrf", "-l", "en")
+    assert data["systems"][0]["problems"] == OLD
+    [gap] = data["gaps"]
+    assert (gap["metric"], [part["count"] for part in gap["groups"]["set"]]) == ("chrf", [4, 4])
+    rows = list(csv.reader(io.StringIO(cli("analyse", "--data", path, "-f", "csv").out)))
+    assert rows[2] == ["old", "2", "s1", "number", 'has "7" for "4"']
+
+
+def test_one_unnamed_system_without_sources(cli, tmp_path):
+    path = table(tmp_path / "rows.jsonl", ["old"], document=[*"aaaabbbb"])
+    data = analysed(cli, "--data", path)
+    assert data["systems"][0]["problems"] == OLD | {"source_copy": [], "wrong_language": [6]}
+    assert (data["unchecked"], data["gaps"]) == ({"source_copy": "there are no sources"}, [])
+    assert "Not checked, since there are no sources" in cli("analyse", "--data", path).out
+
+
+def test_a_wmt_test_set(cli, tmp_path):
+    def side(tag, name, attributes):
+        lines = (f'<seg id="{at}">{escape(text)}</seg>' for at, text in enumerate(TEXTS[name], 1))
+        return f"<{tag} {attributes}><p>{''.join(lines)}</p></{tag}>"
+
+    sides = [side("src", "source", 'lang="de"'), side("ref", "reference", 'lang="en" translator="A"')]  # fmt: skip
+    sides += [side("hyp", name, f'lang="en" system="{name}"') for name in ("old", "new")]
+    path = tmp_path / "test.xml"
+    path.write_text(f'<dataset><doc id="d" domain="news">{"".join(sides)}</doc></dataset>', "utf-8")
+    for words in (["--data", path, "--group-by", "domain"], [path, "-i", EXAMPLES / "old.txt"]):
+        assert analysed(cli, *words)["systems"][0]["problems"] == OLD
+
+
+def test_a_glossary_file(cli):
+    old, new = analysed(cli, *FILES, "--glossary", EXAMPLES / "glossary.tsv")["systems"]
+    assert old["terminology"] == {"expected": 3, "correct": 1, "accuracy": 1 / 3}
+    assert (old["problems"]["terminology"], new["problems"]["terminology"]) == ([3, 8], [8])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Festplatte\thard disk\n", "found no header row that names 'source'"),
+        ("source,target\n", "has no terms"),
+        ("source,target\nVertrag,\n", "line 2, column 'target': is empty"),
+    ],
+)
+def test_a_faulty_glossary_is_refused(cli, tmp_path, content, message):
+    (tmp_path / "terms.csv").write_text(content)
+    run = cli("analyse", *FILES, "--glossary", tmp_path / "terms.csv")
+    assert run.code == 2
+    assert message in run.err
+
+
+def test_several_language_pairs_are_refused(cli, tmp_path):
+    path = table(tmp_path / "rows.jsonl", ["old"], lp=["de-en", "fr-en"] * 4)
+    run = cli("analyse", "--data", path)
+    assert (run.code, "choose --lp de-en or fr-en" in run.err) == (2, True)
+    assert analysed(cli, "--data", path, "--lp", "de-en")["systems"][0]["segments"] == 4
