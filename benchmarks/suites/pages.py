@@ -26,7 +26,7 @@ MOST_MILLISECONDS = 200
 # Each change is timed up to the end of the frame that shows it.
 _RESPONSES = """async () => {
   const control = (name) => document.querySelector(`[name=${name}]`);
-  const choices = (name) => [...control(name).options].slice(1, 4).map(({ value }) => [name, value]);
+  const choices = (name) => [...control(name)].slice(1, 4).map(({ value }) => [name, value]);
   const typed = ["g", "go", "gov", "government", ""].map((text) => ["q", text]);
   const times = [];
   document.querySelector("#segments").scrollIntoView();

@@ -7,7 +7,7 @@ from paraeval_client.results.scores import Explanation, Match, Span
 
 MARKUP = "</script></svg><img src=x onerror=alert(1)><!-- \"'&amp; {{ 1 }} $x_{$"
 ODD_TEXT = f"😀 They purchased\u2028{MARKUP} שלום\u202e 汉\x01\r cars"
-ODD_NAME = f"{MARKUP} \u202eשם" + "long" * 20
+ODD_NAME = f"{MARKUP}\r\u202eשם" + "long" * 20
 ARABIC = "اشترى الوزير سيارات كثيرة."
 STUDIES = {
     "compare": ["compare", "--group-by", "domain", "--data"],

@@ -254,7 +254,7 @@ def test_the_gap_is_analyses_as_seen_from_a_and_its_rows_filter(either_page, ana
         rows = cells(page, f"[data-parts={name}]")[1:]
         for row, part in zip(rows, parts, strict=True):
             values = [part.system, part.baseline][::sign]
-            expected = [part.count, *values, sign * part.difference, sign * part.contribution]
+            expected = [part.count, sign * part.difference, sign * part.contribution, *values]
             assert [float(cell) for cell in row[1:] if cell] == pytest.approx(expected, abs=1e-4)
         page.locator(f"[data-parts={name}] button").nth(1).click()
         assert page.inner_text("#count b") == f"{parts[1].count} of 130 segments"
@@ -283,7 +283,7 @@ def test_one_system_has_its_problems_and_its_worst_segments_first(
     data = write_rows(row for row in rows if row["system"] == "faulty")
     page = visit(write_page("analyse", "--data", data, "-m", "chrf"))
     assert page.inner_text("h1") == "faulty"
-    assert page.inner_text("article .remarks .pill") == "empty"
+    assert page.text_content("article .remarks .pill") == "empty"
     page.click("[data-problem=empty]")
     assert items(page) == set(range(10, 131, 10))
 

@@ -42,7 +42,8 @@ def write_page(path: Path, template: Path, data: object, **values: object) -> No
         version=paraeval.__version__, packed_data=_packed(data), **values
     )
     with open_output(path) as file:
-        file.write(page)
+        # A browser would read a bare carriage return in a name as a line feed.
+        file.write(page.replace("\r", "&#13;"))
 
 
 def _packed(data: object) -> Markup:

@@ -12,9 +12,8 @@ function make(tagAndClasses, ...children) {
 }
 
 function fill(element, ...children) {
-  const parts = document.createDocumentFragment();
-  for (const child of children.flat(Infinity)) if (child) parts.append(child);
-  element.replaceChildren(parts);
+  element.textContent = "";
+  for (const child of children.flat(Infinity)) if (child) element.append(child);
   return element;
 }
 
@@ -31,11 +30,13 @@ function table(header, rows) {
   return make("div.scrolls", make("table", make("thead", make("tr", header)), body));
 }
 
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+/** For a template whose values are elements, as in sentence`${make("b", "A")} leads.` */
+const sentence = (words, ...parts) => words.map((text, at) => [text, parts[at]]);
 
-function formatted(value, decimals, signDisplay = "negative") {
-  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-  return value.toLocaleString("en", { ...digits, signDisplay, useGrouping: false });
-}
+const grouped = new Intl.NumberFormat("en").format;
+const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-const signed = (value, decimals) => formatted(value, decimals, "exceptZero");
+/** What rounds to zero has no sign. */
+const formatted = (value, decimals) => Number(value.toFixed(decimals)).toFixed(decimals);
+const signed = (value, decimals) =>
+  (value.toFixed(decimals) > 0 ? "+" : "") + formatted(value, decimals);

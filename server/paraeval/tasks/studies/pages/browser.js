@@ -27,7 +27,7 @@ function browse({ noun, values, isKept, filters, textsOf, cardOf, tally }) {
 
   const unfiltered = Object.fromEntries(["q", ...filters].map((name) => [name, defaults[name]]));
   const isFiltered = Object.keys(unfiltered).some((name) => state[name] !== defaults[name]);
-  const count = `${isFiltered ? `${entries.length.toLocaleString("en")} of ` : ""}${counted(values.length, noun)}`;
+  const count = `${isFiltered ? `${grouped(entries.length)} of ` : ""}${counted(values.length, noun)}`;
   fill(one("#count span"), make("b", count), entries.length > 0 && tally?.(entries));
   Object.assign(one("#clear"), { hidden: !isFiltered, onclick: () => choose(unfiltered) });
   drawOverview(entries, start);

@@ -18,81 +18,76 @@ function fromA(part, isABaseline) {
 }
 
 function drawGap([a, b]) {
-  const [place, gap] = [one("#gap"), data.gaps[pairKey([a, b])]];
-  if (!place) return;
-  place.hidden = a === b;
+  const gap = data.gaps[pairKey([a, b])];
+  one("#gap").hidden = a === b;
   one("#no-gap").hidden = Boolean(gap);
-  for (const each of all("[data-parts]", place))
-    each.hidden = !gap?.parts[each.dataset.parts].length;
-  fill(one("#whole-gap"));
+  for (const each of all("[data-parts]")) each.hidden = !gap?.parts[each.dataset.parts].length;
   if (!gap) return;
   const partsOf = (name) => gap.parts[name].map((part) => fromA(part, gap.baseline === a));
-  const draw = (name, parts, units, filterOf) => {
-    const box = one(`[data-parts=${name}] .drawn`);
-    if (box)
-      fill(box, partTable(parts, units, filterOf, name === "problems" ? problemTitle : String));
+  const draw = (name, units, filterOf) => {
+    // The words come with the baseline's best last, and A's best are to be first.
+    const parts =
+      filterOf === byWords && gap.baseline === a ? partsOf(name).reverse() : partsOf(name);
+    fill(one(`[data-parts=${name}] .drawn`), partTable(parts, units, filterOf));
   };
   const scores = { noun: "segments", scale: 1, decimals: gap.decimals, sign: data.metrics[0].sign };
   const words = { noun: "times", scale: 100, decimals: 1, sign: 1 };
-  const bestFirst = (parts) => (gap.baseline === a ? parts.toReversed() : parts);
   drawWhole(partsOf("whole")[0], [a, b], gap.decimals);
-  draw("problems", partsOf("problems"), scores, (problem) => ({ problem, whose: "gravest" }));
-  draw("lengths", partsOf("lengths"), scores, (length) => ({ length }));
-  draw("groups", partsOf("groups"), scores, (group) => ({ group }));
-  draw("frequencies", partsOf("frequencies"), words);
-  draw("words", bestFirst(partsOf("words")), words, (word) => ({ q: `"${word}"` }));
-  draw("phrases", bestFirst(partsOf("phrases")), words, (phrase) => ({ q: `"${phrase}"` }));
-  fill(
-    one("#groups-left-out"),
-    gap.groupsLeftOut > 0 && `Left out, as they contribute the least: ${gap.groupsLeftOut}.`,
-  );
+  draw("problems", { ...scores, titleOf: problemTitle }, (problem) => ({
+    problem,
+    whose: "gravest",
+  }));
+  draw("lengths", scores, (length) => ({ length }));
+  draw("groups", scores, (group) => ({ group }));
+  draw("frequencies", words);
+  draw("words", words, byWords);
+  draw("phrases", words, byWords);
+  const leftOut = `Left out, as they contribute the least: ${grouped(gap.groupsLeftOut)}.`;
+  fill(one("#groups-left-out"), gap.groupsLeftOut > 0 && leftOut);
 }
 
+const byWords = (words) => ({ q: `"${words}"` });
 const intervalText = (interval, show) => `[${interval.map(show).join(", ")}]`;
 
-function drawWhole({ difference, interval }, [a, b], decimals) {
+function drawWhole({ difference, interval }, pair, decimals) {
+  const [metric, [a, b]] = [make("bdi", data.metrics[0].name), pair.map(systemName)];
   const range = interval && ` ${intervalText(interval, (end) => formatted(end, decimals))}`;
+  const gap = [make("b", signed(difference, decimals)), make("span.faint", range)];
   fill(
     one("#whole-gap"),
-    "In the mean of the segments' ",
-    make("bdi", data.metrics[0].name),
-    " scores, ",
-    systemName(a),
-    " minus ",
-    systemName(b),
-    " is ",
-    make("b", signed(difference, decimals)),
-    range && make("span.faint", range),
-    ".",
+    sentence`In the mean ${metric} of the segments, ${a} minus ${b} is ${gap}.`,
   );
 }
 
 /** `filterOf` turns a part's label into the filters that show its segments. */
-function partTable(parts, { noun, scale, decimals, sign }, filterOf, titleOf) {
-  const reach = Math.max(
-    ...parts.flatMap((part) => [part.difference, ...(part.interval ?? [])]).map(Math.abs),
-  );
-  const hasShares = noun === "segments";
+function partTable(parts, { noun, scale, decimals, sign, titleOf = String }, filterOf) {
+  const ends = parts.flatMap((part) => [part.difference, ...(part.interval ?? [])]);
+  const reach = Math.max(...ends.map(Math.abs));
+  const addsUp = noun === "segments";
   const show = (value) => formatted(scale * value, decimals);
   const rows = parts.map((part) => {
     const title = make("bdi", titleOf(part.label));
+    const link = filterOf && button("link", () => showSegments(filterOf(part.label)), title);
     const [low, high] = part.interval ?? [0, 0];
     const isClear = part.count >= FEWEST_CASES && (low > 0 || high < 0);
     const side = leaning(isClear ? sign * part.difference : 0);
     return [
-      make(
-        "th",
-        filterOf ? button("link", () => showSegments(filterOf(part.label)), title) : title,
-      ),
-      numberCells("td", part.count.toLocaleString("en"), show(part.a), show(part.b)),
+      make("th", link ?? title),
+      numberCells("td", grouped(part.count)),
       make(`td.number.verdict.${side}`, signed(scale * part.difference, decimals)),
       make(`td.plot.${side}`, intervalBar(part, reach, show)),
-      hasShares && numberCells("td", signed(part.contribution, decimals)),
+      addsUp && numberCells("td", signed(part.contribution, decimals)),
+      numberCells("td", show(part.a), show(part.b)),
     ];
   });
-  const sides = [make("span.system.above", "A"), make("span.system.below", "B")];
-  const header = [make("th"), numberCells("th", noun, ...sides, "A − B"), make("th", "interval")];
-  return table([header, hasShares && numberCells("th", "contribution")], rows);
+  const header = [
+    make("th"),
+    numberCells("th", noun, "A − B"),
+    make("th", "interval"),
+    addsUp && numberCells("th", "contribution"),
+    numberCells("th", make("span.system.above", "A"), make("span.system.below", "B")),
+  ];
+  return table(header, rows);
 }
 
 function intervalBar({ difference, interval }, reach, show) {

@@ -63,20 +63,12 @@ function textsOf(at) {
 }
 
 function tally(entries) {
-  const [a, b] = chosenPair();
-  const count = (sign) =>
-    entries.filter(({ value }) => Math.sign(value) === sign).length.toLocaleString("en");
-  return (
-    b !== undefined && [
-      ". By ",
-      make("bdi", state.metric),
-      ", ",
-      systemName(a),
-      ` is better on ${count(1)}, `,
-      systemName(b),
-      ` on ${count(-1)}, and neither on ${count(0)}.`,
-    ]
-  );
+  const [metric, [a, b]] = [make("bdi", state.metric), chosenPair().map(systemName)];
+  const [wins, losses, ties] = [1, -1, 0].map((sign) => {
+    return grouped(entries.filter(({ value }) => Math.sign(value) === sign).length);
+  });
+  const verdict = sentence`${a} is better on ${wins}, ${b} on ${losses}, and neither on ${ties}`;
+  return b && sentence`. By ${metric}, ${verdict}.`;
 }
 
 function drawSegments([a, b], { segments, sign }) {
@@ -99,11 +91,15 @@ for (const count of all("#problems button")) {
 }
 one("#swap")?.addEventListener("click", () => choose({ a: state.b, b: state.a }));
 
+let drawnPair;
 follow(() => {
   for (const lead of all(".lead")) lead.ariaPressed = lead.dataset.metric === state.metric;
   for (const standing of all(".standing"))
     standing.hidden = standing.dataset.metric !== state.metric;
-  drawVerdicts(chosenPair());
-  drawGap(chosenPair());
+  if (drawnPair !== chosenPair().join()) {
+    drawnPair = chosenPair().join();
+    drawVerdicts(chosenPair());
+    if (one("#gap")) drawGap(chosenPair());
+  }
   drawSegments(chosenPair(), chosenMetric());
 });
