@@ -84,16 +84,17 @@ def browser():
         pytest.skip("chromium is not on PATH")
     with sync_playwright() as playwright:
         flags = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+        launched = playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield launched.new_context(offline=True)
 
 
 @pytest.fixture
 def visit(browser):
     """Open a page. Any test fails if a page has an error, opens a dialog or loads something."""
-    context, faults = browser.new_context(offline=True), []
+    faults = []
 
     def open_page(path, width=1280, state=""):
-        page = context.new_page()
+        page = browser.new_page()
         page.set_viewport_size({"width": width, "height": 800})
         page.on("pageerror", faults.append)
         page.on("console", faults.append)
@@ -104,5 +105,6 @@ def visit(browser):
         return page
 
     yield open_page
-    context.close()
+    for page in browser.pages:
+        page.close()
     assert not faults

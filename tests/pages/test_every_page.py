@@ -82,7 +82,9 @@ def test_on_a_phone_the_texts_are_on_the_screen(opened, name):
 def test_the_keyboard_reaches_each_match_and_shows_its_partner(opened, name):
     page = opened(name)
     text = page.locator(".texts dd", has_text="purchased").filter(has_text="onerror").first
-    for _ in range(150):
+    if name in STUDIES:
+        page.fill("[name=q]", "onerror")
+    for _ in range(20):
         page.keyboard.press("Tab")
         if text.locator(":focus").count():
             break

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 import paraeval
 from paraeval.tasks.studies.pages import matching, reports, sampling, standings
+from paraeval.tasks.studies.systems import Outputs
+from tests.servers import running_server
 
 METRICS = ["paraeval-mt++", "ter"]
 FLAGS = ["-m", *METRICS, "--group-by", "domain"]
@@ -132,6 +134,16 @@ def test_the_lead_is_tested_even_among_too_many_systems(visit, write_page, write
     assert page.inner_text("h1") == "s3 leads on m.\nThe lead over the runner-up is significant."
     choose(page, b="s1")
     assert cells(page, "#verdicts")[1][1] == "not tested"
+
+
+def test_the_table_and_the_answer_rest_on_the_same_tests(visit, write_page, write_rows):
+    # The best beats the baseline at p = 1/64, which survives three tests but not all six pairs.
+    scores = {"base": [1] * 7, "best": [2] * 7, "worst": [0, 1, 0, 1, 0, 3, 0]}
+    scores |= {"worse": [1, 0, 3, 0, 1, 0, 0]}
+    page = visit(scored(write_page, write_rows, m=scores))
+    assert paraeval.compare(scores={"m": scores}).tests[0].winner == "best"
+    assert "is not significant" in page.inner_text("h1")
+    assert page.locator(".standing td.better").count() == 0
 
 
 def test_headings_say_what_green_means_and_ranks_are_explained(page):
@@ -259,6 +271,10 @@ def test_the_gap_is_analyses_as_seen_from_a_and_its_rows_filter(either_page, ana
         page.locator(f"[data-parts={name}] button").nth(1).click()
         assert page.inner_text("#count b") == f"{parts[1].count} of 130 segments"
     page.click("#wording summary")
+    for name, parts in [("frequencies", gap.frequencies), ("phrases", gap.phrases)]:
+        shown = {row[0]: float(row[2]) for row in cells(page, f"[data-parts={name}] > .drawn")[1:]}
+        expected = {part.label: 100 * sign * part.difference for part in parts}
+        assert shown == pytest.approx(expected, abs=0.051)
     rows = cells(page, "[data-parts=words]")[1:]
     assert [row[0] for row in rows] == [part.label for part in gap.words][::sign]
     page.click(f"[data-parts=words] button >> text='{rows[0][0]}'")
@@ -311,6 +327,30 @@ def test_a_large_study_is_sampled_and_says_so(visit, write_page, data, monkeypat
 def test_a_page_changes_nothing_that_is_printed(cli, data, tmp_path, command):
     words = [command, "--data", data, "-m", "chrf", "--resamples", 100, "-f", "json"]
     assert cli(*words, "--html", tmp_path / "page.html") == cli(*words)
+
+
+def test_a_metric_that_is_a_mean_is_tested_again_without_being_run_again(texts, comparison):
+    asked = []
+
+    def compare(**request):
+        asked.extend(request["metrics"])
+        return paraeval.compare(**request)
+
+    outputs = Outputs(texts["systems"], texts["references"], {}, [])
+    retester = standings.Retester(compare, outputs, dict(zip(METRICS, METRICS, strict=True)))
+    again = retester.paired(comparison.systems)
+    assert asked == ["ter"]
+    assert {(t.metric, t.baseline, t.system): t.p_value for t in again.tests} == pytest.approx(
+        {(t.metric, t.baseline, t.system): t.p_value for t in comparison.tests}
+    )
+
+
+def test_a_server_that_offers_compare_alone_still_gives_a_page(cli, visit, data, tmp_path):
+    words = ["compare", "--data", data, "-m", "chrf", "--html", tmp_path / "page.html"]
+    with running_server("--only", "compare", "chrf") as server:
+        run = cli(*words, "--server", server.address)
+    assert "the page has no problems or gaps" in run.err
+    assert visit(tmp_path / "page.html").inner_text("#count b") == "130 segments"
 
 
 def test_a_server_gives_the_same_page(write_page, write_rows, rows, server_address):

@@ -28,7 +28,7 @@ function drawGap([a, b]) {
     // The words come with the baseline's best last, and A's best are to be first.
     const parts =
       filterOf === byWords && gap.baseline === a ? partsOf(name).reverse() : partsOf(name);
-    fill(one(`[data-parts=${name}] .drawn`), partTable(parts, units, filterOf));
+    fill(one(`[data-parts=${name}] > .drawn`), partTable(parts, units, filterOf));
   };
   const scores = { noun: "segments", scale: 1, decimals: gap.decimals, sign: data.metrics[0].sign };
   const words = { noun: "times", scale: 100, decimals: 1, sign: 1 };

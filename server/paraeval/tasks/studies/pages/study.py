@@ -68,6 +68,7 @@ def write_study(
         metrics=list(metrics),
         has_texts=any(row.hypothesis for row in rows),
         systems=sorted({row.system for row in rows} - {""}),
+        has_references=any(row.references for row in rows),
         shown=len(shown),
         total=len(alike),
         signatures={name: each.signature for name, each in study.metrics.items()},

@@ -1,7 +1,6 @@
 """The page of `compare` and `analyse`: who leads, and how any two systems differ."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,13 +59,14 @@ def write_systems(path: Path, report: Report, retester: Retester, matcher: Match
         tested_again=ranked is not comparison,
         standings={
             metric: (
-                _standing(comparison, ranked, metric, ""),
-                [_standing(each, each, metric, prefix) for prefix, each in groups.items()],
+                _standing(ranked, metric),
+                [_standing(each, metric, prefix) for prefix, each in groups.items()],
             )
             for metric in metrics
         },
         matches=matches,
         has_texts=any(map(any, outputs.hypotheses.values())),
+        has_references=bool(outputs.references),
         shown=len(shown),
         total=len(outputs.items),
         signatures={name: each.signature for name, each in comparison.systems[0].metrics.items()},
@@ -75,18 +75,10 @@ def write_systems(path: Path, report: Report, retester: Retester, matcher: Match
     )
 
 
-def _standing(
-    comparison: Comparison, ranked: Comparison, metric: str, prefix: str
-) -> dict[str, object]:
-    """The table that the command prints, with the best system first and with `ranked`'s ranks."""
-    systems = [
-        replace(
-            own, metrics={metric: replace(own.metrics[metric], rank=other.metrics[metric].rank)}
-        )
-        for own, other in zip(comparison.systems, ranked.systems, strict=True)
-    ]
-    table = comparison_tables.system_table(replace(comparison, systems=systems), metric)
-    rows, baseline = {row[0]: row for row in table.rows}, systems[0].name
+def _standing(comparison: Comparison, metric: str, prefix: str = "") -> dict[str, object]:
+    """The table that `compare` prints, with the best system first and the baseline named."""
+    table = comparison_tables.system_table(comparison, metric)
+    rows, baseline = {row[0]: row for row in table.rows}, comparison.systems[0].name
     scores = {system.name: system.metrics[metric] for system in best_first(comparison, metric)}
     titles = {"difference": f"minus {baseline}", "": f"against {baseline}"}
     header = [titles.get(title, title) for title in table.header]
@@ -95,5 +87,5 @@ def _standing(
         "bars": interval_bars(
             [Estimate(each.score, each.interval, name == baseline) for name, each in scores.items()]
         ),
-        "matrix": comparison_tables.system_matrix(ranked, metric),
+        "matrix": comparison_tables.system_matrix(comparison, metric),
     }
