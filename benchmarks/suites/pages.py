@@ -23,20 +23,20 @@ MOST_MEGABYTES = 15
 MOST_MILLISECONDS = 200
 """Up to this, a response feels immediate."""
 
-# Each change is timed up to the end of the frame that shows it.
-_RESPONSES = """async () => {
-  const control = (name) => document.querySelector(`[name=${name}]`);
-  const choices = (name) => [...control(name)].slice(1, 4).map(({ value }) => [name, value]);
-  const typed = ["g", "go", "gov", "government", ""].map((text) => ["q", text]);
-  const times = [];
-  document.querySelector("#segments").scrollIntoView();
-  for (const [name, value] of [...typed, ...["b", "metric", "order", "problem"].flatMap(choices)]) {
-    const start = performance.now();
-    Object.assign(control(name), { value }).dispatchEvent(new Event("input"));
-    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    times.push(performance.now() - start);
-  }
-  return times;
+CHANGES = [
+    *(("q", typed) for typed in ("g", "go", "gov", "government", "")),
+    *(("b", f"system {number}") for number in (3, 8, 12)),
+    *(("metric", name) for name in ("bleu", "chrf")),
+    *(("order", name) for name in ("lowest", "largest", "given")),
+    *(("problem", name) for name in ("any", "none", "number")),
+]
+# A change lasts until the end of the frame that shows it.
+_CHANGE = """async ([name, value]) => {
+  const start = performance.now(), control = document.querySelector(`[name=${name}]`);
+  Object.assign(control, { value }).dispatchEvent(new Event("input"));
+  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  if (control.value !== value) throw new Error(`the page has no ${name} ${value}`);
+  return performance.now() - start;
 }"""
 
 
@@ -83,20 +83,35 @@ def _seconds(*words: object) -> float:
 
 
 def _in_use(browser: Browser, path: Path, work: str) -> Iterator[Figure]:
+    """CPU time is that of the page's own thread, which other jobs on the machine hardly move."""
     page = browser.new_page()
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu_time() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return next(1000 * each["value"] for each in metrics if each["name"] == "TaskDuration")
+
     page.goto(path.as_uri())
     page.wait_for_selector("article")
-    opening = page.evaluate("performance.now()") / 1000
+    opening = f"{page.evaluate('performance.now()'):,.0f} ms, with {cpu_time():,.0f} ms of CPU"
     megabytes = path.stat().st_size / 1e6
-    measured = f"{megabytes:.1f} MB with {page.inner_text('#count b')}, open in {opening:.1f} s"
+    measured = f"{megabytes:.1f} MB, with {page.inner_text('#count b')}"
     yield Figure(
-        f"the page, {work}", measured, f"under {MOST_MEGABYTES} MB", megabytes < MOST_MEGABYTES
+        f"size, {work}", measured, f"under {MOST_MEGABYTES} MB", megabytes < MOST_MEGABYTES
     )
-    times = page.evaluate(_RESPONSES)
-    yield Figure(
-        f"a new search, system, metric, order or filter, {work}",
-        f"median {statistics.median(times):.0f} ms, at most {max(times):.0f} ms",
-        f"under {MOST_MILLISECONDS} ms",
-        max(times) < MOST_MILLISECONDS,
-    )
+    yield Figure(f"opening, {work}", opening)
+    page.evaluate("document.querySelector('#segments').scrollIntoView()")
+    times: dict[str, list[float]] = {"wall": [], "CPU": []}
+    for change in CHANGES:
+        before = cpu_time()
+        times["wall"].append(page.evaluate(_CHANGE, change))
+        times["CPU"].append(cpu_time() - before)
+    for clock, own in times.items():
+        yield Figure(
+            f"a new search, system, metric, order or filter, {work}, {clock} time",
+            f"median {statistics.median(own):.0f} ms, at most {max(own):.0f} ms",
+            f"under {MOST_MILLISECONDS} ms",
+            max(own) < MOST_MILLISECONDS,
+        )
     page.close()

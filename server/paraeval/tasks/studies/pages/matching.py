@@ -18,7 +18,7 @@ _EXPLAINED_CHARACTERS = dict.fromkeys(_FAST, 2_000_000) | {"paraeval-mt-deep": 1
 """Explaining is much slower than scoring, so each metric does only some seconds of it."""
 _CHARACTERS_PER_CALL = 100
 """Even the shortest texts cost as much as this many characters."""
-_PARAPHRASE_TIERS = ("word", "phrase")
+_PARAPHRASE_TIERS = ("word", "phrase", "contextual")
 _LISTED_PARAPHRASES = 20
 _COMMON_WORDS = 100
 
