@@ -1,8 +1,8 @@
 """Fit the faithfulness metrics, and measure them on each set with a fit that did not see it.
 
 `python -m benchmarks.faithfulness` prints the figures, and `--write` also replaces the shipped
-weights with a fit to all the sets. `--deep FILE` does so for `faithfulness-deep`, on samples, and
-keeps the model's outputs in FILE.
+weights with a fit to all the sets. `--deep FILE` does so for `faithfulness-deep`, partly on
+samples, and keeps the model's outputs in FILE.
 """
 
 import argparse
@@ -29,7 +29,8 @@ from paraeval.text.batch import Batch, find_distinct
 from paraeval.text.claims import claim_spans
 
 SETS = ("qags-cnndm", "summeval", "ragtruth", "summedits", "xsumfaith")
-DEEP_SAMPLES = dict.fromkeys(SETS, 250) | {"summedits": 400}
+DEEP_SAMPLES = {"ragtruth": 250, "summedits": 400, "xsumfaith": 250}
+"""The other sets are read whole."""
 _PENALTY = 1e-3
 
 

@@ -71,6 +71,23 @@ def test_a_doubted_rewording_is_not_flagged():
     assert (claim.verdict, claim.faults) == ("supported", [])
 
 
+@pytest.mark.torch
+def test_a_near_copy_needs_a_higher_chance_than_a_rewording():
+    spliced = "Its owner, Zoë Berg, has not accepted the offer of severance pay."
+    reworded = "Earnings dropped 12.5%, and staff have yet to agree to a payout."
+    false, true = explain(DEEP, f"{spliced} {reworded}").claims
+    assert true.probability < 0.5 < false.probability
+    assert (false.verdict, true.verdict) == ("contradicted", "supported")
+
+
+def test_a_tokenised_pound_sign_is_read(name):
+    source = "The flat in Fulham was sold for £400,000 in March, the agent said."
+    sums = ["£400,000", "# 400,000", "# 500,000"]
+    sign, tokenised, wrong = scores(name, [f"The flat was sold for {s} ." for s in sums], source)
+    assert tokenised == pytest.approx(sign, abs=0.05)
+    assert wrong < 0.5
+
+
 def test_facts_cost_a_share_for_each_fault_and_nothing_for_wording():
     reworded, name, denial = (
         "The Varo plant, with 300 workers, is to be shut by Halden Mills.",

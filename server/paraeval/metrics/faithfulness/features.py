@@ -9,6 +9,7 @@ from paraeval.analysis.facts import KIND, NEGATION, NUMBER
 from paraeval.arrays import Bools, Floats
 from paraeval.metrics.entailment import features as entailment
 from paraeval.metrics.faithfulness.cases import Cases
+from paraeval.metrics.faithfulness.inference import plain
 
 _SMALLEST_PROBABILITY = 1e-4
 FAULT_FACTOR = 0.2
@@ -40,7 +41,8 @@ LEXICAL = _BORROWED | {
 }
 """Each is a sign against a claim. Its number is its least cost in log odds, so that no data set's
 quirk can make an invented number or a negation harmless."""
-INFERRED = {"not_entailed": 0.0, "doubt": 0.0, "contradiction": 0.0}
+INFERRED = {"not_entailed": 0.0, "doubt": 0.0, "contradiction": 0.0, "edited": 0.0}
+_LEAST_TRUST = 0.1
 
 
 def lexical_features(cases: Cases) -> Floats:
@@ -76,17 +78,24 @@ def lexical_features(cases: Cases) -> Floats:
     return np.column_stack([values[name] for name in LEXICAL])
 
 
-def inferred_features(labels: Floats, lexical: Floats) -> Floats:
+def inferred_features(labels: Floats, lexical: Floats, excerpts: Bools) -> Floats:
     """Turn [claims, 3] probabilities of entailment, neither and contradiction into INFERRED.
 
-    The model often misreads a claim that keeps the source's wording, so it counts less there.
+    The model often misreads a claim that keeps the source's wording, so it counts less there, and
+    least where the claim is an unbroken excerpt.
     """
     entailed, _, contradicted = labels.T
     surprise = -np.log(np.maximum(entailed, _SMALLEST_PROBABILITY))
     doubt = np.log(np.maximum((1 - entailed) / _SMALLEST_PROBABILITY, 1))
-    trust = (1 + 2 * lexical[:, [list(LEXICAL).index("reworded")]]) / 3
-    features: Floats = np.column_stack([surprise, doubt, contradicted]) * trust
-    return features
+    changed = (~excerpts + lexical[:, list(LEXICAL).index("reworded")]) / 2
+    trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * changed
+    return np.column_stack([surprise * trust, doubt * trust, contradicted * trust, ~excerpts])
+
+
+def is_excerpt(claim: str, premise: str) -> bool:
+    """Whether the claim's words stand in the premise, with nothing between them."""
+    part, whole = (" ".join(_TOKEN.findall(plain(text).casefold())) for text in (claim, premise))
+    return f" {part} " in f" {whole} "
 
 
 def absence_credits(lexical: Floats) -> Floats:

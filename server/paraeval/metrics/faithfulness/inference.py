@@ -13,6 +13,7 @@ _LONGEST_CLAIM = 192
 """In tokens, which is more than a claim of real words has."""
 _WORD, _INNER_CAPITALISED = re.compile(r"\w+"), re.compile(r"(?<=[\w,(][ -])[A-Z]\w+")
 _TOKENISED = re.compile(r" (?=[,.;:!?%)]|n't\b|'(?:s|re|ve|ll|d|m)\b)|(?<=[($£]) ")
+_TREEBANK_POUND = re.compile(r"# ?(?=\d)")
 
 
 def plain(text: str) -> str:
@@ -28,6 +29,11 @@ def recased(claim: str, premise: str) -> str:
     for word in _WORD.findall(premise):
         names.pop(word, None)
     return _WORD.sub(lambda word: names.get(word[0], word[0]), claim)
+
+
+def with_pounds(claim: str, premise: str) -> str:
+    """The Penn Treebank's tokeniser writes £5 as `# 5`, which the model takes for another sum."""
+    return _TREEBANK_POUND.sub("£", claim) if "£" in premise else claim
 
 
 def infer(encoder: Encoder, pairs: Sequence[tuple[str, str]]) -> Floats:

@@ -19,9 +19,10 @@ from paraeval.metrics.faithfulness.features import (
     are_copies,
     faulty_terms,
     inferred_features,
+    is_excerpt,
     lexical_features,
 )
-from paraeval.metrics.faithfulness.inference import LABELS, infer, recased
+from paraeval.metrics.faithfulness.inference import LABELS, infer, recased, with_pounds
 from paraeval.metrics.faithfulness.passages import Source, index_sources
 from paraeval.metrics.faithfulness.weights import fitted_weights
 from paraeval.metrics.with_sources import SourceMetric
@@ -42,8 +43,9 @@ _WHOLE, _MEAN, _SEGMENTS = range(3, 6)
 claims' chances, or with `value=facts` the product of their credits."""
 _CLAIMS_AT_ONCE = 1_000
 _MOST_ABSENT = 0.3
-_HARDLY_SUPPORTED = 0.15
-"""Below this chance a claim is flagged, whether or not a word can be blamed."""
+_COPIED_SHARES, _LEAST_CHANCES = (0.6, 0.9), (0.15, 0.75)
+"""The chance that a claim needs rises with the share of its word pairs that the source has. Sound
+rewordings often get less than even odds, and sound copies seldom do."""
 _FITTED_MODEL = "e3d3b6be70810af6"
 
 
@@ -158,9 +160,12 @@ class Faithfulness(SourceMetric[Batch, list[Source]]):
         )
 
     def flags(self, measured: Measured, chances: Floats) -> Bools:
-        """Sound rewordings often get less than even odds, so a doubt needs a definite fault too."""
-        adds_something = absence_credits(measured.features) < 1
-        flagged: Bools = chances < np.where(adds_something, 0.5, _HARDLY_SUPPORTED)
+        """A claim needs even odds if it adds something to the source, or more if it is copied."""
+        pairs = [found.has_bigram for found in measured.cases.found]
+        copied = [each.sum() / max(len(each), 1) for each in pairs]
+        adds_something = absence_credits(measured.features[:, : len(LEXICAL)]) < 1
+        least = np.interp(copied, _COPIED_SHARES, _LEAST_CHANCES)
+        flagged: Bools = (chances < least) | adds_something & (chances < 0.5)
         return flagged
 
     def _judge(self, stated: list[Statement]) -> Iterator[tuple[slice, Cases, Floats, Ints]]:
@@ -183,6 +188,8 @@ class Faithfulness(SourceMetric[Batch, list[Source]]):
 
 @dataclass(frozen=True, kw_only=True)
 class DeepFaithfulness(Faithfulness):
+    revision = 2
+
     value: Literal["least", "mean"] = "least"
     model: str | None = None
     """A folder that holds a copy of the inference model."""
@@ -209,7 +216,10 @@ class DeepFaithfulness(Faithfulness):
     def measure(self, stated: Sequence[Statement]) -> Measured:
         measured = super().measure(stated)
         premises = measured.cases.premises.texts
-        claims = list(map(recased, measured.cases.claims.texts, premises))
+        claims = [
+            with_pounds(recased(claim, premise), premise)
+            for claim, premise in zip(measured.cases.claims.texts, premises, strict=True)
+        ]
         unsettled = np.flatnonzero(measured.has_evidence & ~measured.is_copy)
         labels = np.zeros((len(stated), len(LABELS)))
         labels[unsettled] = self.infer([(premises[at], claims[at]) for at in unsettled])
@@ -221,13 +231,15 @@ class DeepFaithfulness(Faithfulness):
         # The model calls any unrelated claim a contradiction, so the words must agree with it.
         is_related = measured.features[:, list(LEXICAL).index("absent_share")] < _MOST_ABSENT
         is_denied = labels[:, LABELS.index("contradiction")] > 0.5
+        excerpts = np.array(list(map(is_excerpt, claims, premises)))
+        inferred = inferred_features(labels, measured.features, excerpts)
         return measured._replace(
-            features=np.hstack([measured.features, inferred_features(labels, measured.features)]),
+            features=np.hstack([measured.features, inferred]),
             is_denied=is_denied & (measured.is_denied | is_related),
         )
 
     def flags(self, measured: Measured, chances: Floats) -> Bools:
-        return chances < 0.5
+        return super().flags(measured, chances) | measured.is_denied & (chances < 0.5)
 
     def infer(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         return infer(self.encoder, pairs)
