@@ -11,10 +11,8 @@ from benchmarks.problems.planting import Planter, Way
 from paraeval_client.results.analysis import AnalysedSystem
 
 LANGUAGES = ("en", "de", "zh")
-PLANTED = 200
+PLANTED = 300
 """For each way of planting a fault, if that many segments allow it."""
-
-Sets = dict[str, list[Segment]]
 
 
 def analysed(segments: Sequence[Segment], language: str, with_sources: bool) -> AnalysedSystem:
@@ -46,23 +44,28 @@ def measure(language: str, with_sources: bool, tuning: bool) -> dict[str, tuple[
     clean = {name: analysed(own, language, with_sources) for name, own in sets.items()}
     ways = {name: Planter(language, own, tuning=tuning).ways() for name, own in sets.items()}
     total, cells = sum(map(len, sets.values())), {}
-    for kind in next(iter(ways.values())):
-        found = count = 0
+    for fault in next(iter(ways.values())):
+        kind, found, count = fault.partition(",")[0], 0, 0
         for name, segments in sets.items():
             # A segment that is flagged already would count as found whatever was planted.
             flagged = set(clean[name].problems[kind])
             sound = [own for at, own in enumerate(segments, 1) if at not in flagged]
             faulty = [
                 own
-                for way in ways[name][kind].values()
+                for way in ways[name][fault].values()
                 for _, own in islice(planted(way, sound), PLANTED // len(sets))
             ]
             found += len(analysed(faulty, language, with_sources).problems[kind])
             count += len(faulty)
         alarms = sum(len(system.problems[kind]) for system in clean.values())
-        cells[kind] = f"{found / count:.1%} of {count:,}", f"{alarms / total:.1%}"
-    accused = sum(len({each.segment for each in system.findings}) for system in clean.values())
-    return cells | {"any": ("", f"{accused / total:.1%} of {total:,}")}
+        cells[fault] = (
+            f"{found / count:.1%} of {count:,}",
+            f"{alarms / total:.1%}" * (fault == kind),
+        )
+    accused = {name: len({each.segment for each in own.findings}) for name, own in clean.items()}
+    by_set = (f"{name} {accused[name] / len(own):.1%}" for name, own in sets.items())
+    overall = f"{sum(accused.values()) / total:.1%} of {total:,}"
+    return cells | {"any": ("", overall), "any, by set": ("", ", ".join(by_set))}
 
 
 def main() -> None:

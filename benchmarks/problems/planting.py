@@ -94,8 +94,8 @@ class Planter:
             },
             "name": {
                 "another name": lambda own: self._change_name(own, self._phrases["names"].split()),
-                "dropped": lambda own: self._change_name(own, [""]),
             },
+            "name, dropped": {"dropped": lambda own: self._change_name(own, [""])},
             "negation": {
                 "added": lambda own: self._rewrite(own, "negating"),
                 "dropped": lambda own: self._rewrite(own, "affirming"),

@@ -34,7 +34,7 @@ def _figure(language: str, *texts: list[str]) -> Figure:
         named = {str(place): hypotheses for place, hypotheses in enumerate(systems)}
         paraeval.analyse(systems=named, references=references, sources=sources, engine=ENGINE)
 
-    scoring, analysing = (best_time(work, *texts, repeats=3)[0] for work in (score, analyse))
+    scoring, analysing = (best_time(work, *texts, repeats=5)[0] for work in (score, analyse))
     ratio = analysing / scoring
     return Figure(
         f"analyse, {len(texts) - 2} × {len(texts[0]):,} segments in {language}, with sources",

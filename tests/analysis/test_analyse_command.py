@@ -81,7 +81,10 @@ def test_a_wmt_test_set(cli, tmp_path):
         lines = (f'<seg id="{at}">{escape(text)}</seg>' for at, text in enumerate(TEXTS[name], 1))
         return f"<{tag} {attributes}><p>{''.join(lines)}</p></{tag}>"
 
-    sides = [side("src", "source", 'lang="de"'), side("ref", "reference", 'lang="en" translator="A"')]  # fmt: skip
+    sides = [
+        side("src", "source", 'lang="de"'),
+        side("ref", "reference", 'lang="en" translator="A"'),
+    ]
     sides += [side("hyp", name, f'lang="en" system="{name}"') for name in ("old", "new")]
     path = tmp_path / "test.xml"
     path.write_text(f'<dataset><doc id="d" domain="news">{"".join(sides)}</doc></dataset>', "utf-8")

@@ -28,7 +28,10 @@ def corpus():
     ]
     old = [text.replace("solar eclipse", "moon") for text in references]
     old = ["" if at < 60 and at % 5 == 1 else text for at, text in enumerate(old)]
-    new = [text.replace("parade", "tractor") if at % 20 == 2 else text for at, text in enumerate(references)]  # fmt: skip
+    new = [
+        text.replace("parade", "tractor") if at % 20 == 2 else text
+        for at, text in enumerate(references)
+    ]
     return {
         "systems": {"old": old, "new": new, "copy": old},
         "references": references,
@@ -54,15 +57,27 @@ def test_the_parts_add_up_to_the_difference_of_the_scores(corpus, analysis):
         assert sum(part.count for part in parts) == SEGMENTS
         assert sum(part.contribution for part in parts) == pytest.approx(difference)
     news = gap.groups["domain"][0]
-    assert (news.label, news.baseline) == ("news", pytest.approx(fmean(old["paraeval-mt++"].segments[:60])))  # fmt: skip
+    assert (news.label, news.baseline) == (
+        "news",
+        pytest.approx(fmean(old["paraeval-mt++"].segments[:60])),
+    )
     assert [part.label for part in gap.groups["year"]] == ["2024", "2025"]
 
 
 def test_problems_and_lengths_name_their_segments(analysis):
     gap = analysis.gaps[0]
     assert analysis.systems[0].problems["empty"] == list(range(2, 61, 5))
-    assert (gap.problems[0].label, gap.problems[0].count, gap.problems[0].baseline) == ("empty", 12, 0)  # fmt: skip
-    assert [part.label for part in gap.lengths] == ["5–6 words", "8–9 words", "11–12 words", "14–15 words"]  # fmt: skip
+    assert (gap.problems[0].label, gap.problems[0].count, gap.problems[0].baseline) == (
+        "empty",
+        12,
+        0,
+    )
+    assert [part.label for part in gap.lengths] == [
+        "5–6 words",
+        "8–9 words",
+        "11–12 words",
+        "14–15 words",
+    ]
     assert all(analysis.lengths.count(part.label) == part.count for part in gap.lengths)
 
 

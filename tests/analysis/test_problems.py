@@ -10,16 +10,20 @@ import paraeval
 from paraeval_client.errors import InputError, LimitError
 
 TEXTS = {
-    "en": "The council in Lisbon approved 35 new buses last week, and the drivers are happy with the plan.",
-    "de": "Der Stadtrat in Lissabon hat letzte Woche 35 neue Busse genehmigt, und die Fahrer sind mit dem Plan zufrieden.",
+    "en": "The council in Lisbon approved 35 new buses last week, "
+    "and the drivers are happy with the plan.",
+    "de": "Der Stadtrat in Lissabon hat letzte Woche 35 neue Busse genehmigt, "
+    "und die Fahrer sind mit dem Plan zufrieden.",
     "zh": "里斯本市议会上周批准了35辆新公交车，司机们对这个计划感到满意。",
-}  # fmt: skip
+}
 SOURCES = {"en": TEXTS["de"], "de": TEXTS["en"], "zh": TEXTS["en"]}
 SOUND = {
-    "en": "Last week the Lisbon council approved thirty-five new buses, and the drivers are pleased with this plan.",
-    "de": "Vergangene Woche genehmigte der Stadtrat von Lissabon fünfunddreißig neue Busse, und die Fahrer finden den Plan gut.",
+    "en": "Last week the Lisbon council approved thirty-five new buses, "
+    "and the drivers are pleased with this plan.",
+    "de": "Vergangene Woche genehmigte der Stadtrat von Lissabon fünfunddreißig neue Busse, "
+    "und die Fahrer finden den Plan gut.",
     "zh": "上周，里斯本市议会批准了35辆新巴士，司机对该计划很满意。",
-}  # fmt: skip
+}
 FRENCH = (
     "Le conseil a approuvé 35 nouveaux bus la semaine dernière, et les chauffeurs sont contents."
 )
@@ -94,7 +98,10 @@ def test_outputs_that_are_no_translation(language):
 
 
 def test_a_stretch_of_the_source_is_a_copy():
-    found = in_language("en", "The Lisbon council approved 35 new buses, und die Fahrer sind mit dem Plan zufrieden.")  # fmt: skip
+    found = in_language(
+        "en",
+        "The Lisbon council approved 35 new buses, und die Fahrer sind mit dem Plan zufrieden.",
+    )
     [span] = found["source_copy"].hypothesis
     assert span.text == "und die Fahrer sind mit dem Plan zufrieden"
 
@@ -133,6 +140,13 @@ def test_what_only_looks_like_a_problem(hypothesis, reference, source):
 )
 def test_markup_must_be_kept(hypothesis, note):
     assert findings(hypothesis, "Hello <b>{name}</b>, see <i>this</i>.")["markup"].note == note
+
+
+def test_a_missing_name_counts_if_the_source_has_it():
+    texts = "Lukaku scored in the last minute.", "Romelu Lukaku scored in the last minute."
+    assert findings(*texts, "Lukaku traf in der letzten Minute.") == {}
+    found = findings(*texts, "Romelu Lukaku traf in der letzten Minute.")
+    assert found["name"].note == 'lacks "Romelu"'
 
 
 def test_a_fault_must_hold_against_every_reference():
@@ -204,7 +218,8 @@ def test_a_faulty_glossary_is_refused(glossary, error):
         findings("a", "a", glossary=glossary)
 
 
-PIECES = "the not unable don't Paris 巴黎 不 乔治·布什 5 $ twenty . : ( <b> </b> %s é e\u0301 \n \ud800 -"
+PIECES = "the not unable don't Paris 巴黎 不 乔治·布什 5 $ twenty "
+PIECES += ". : ( <b> </b> %s é e\u0301 \n \ud800 -"
 texts = st.lists(st.sampled_from([*PIECES.split(" "), " ", " ", " "]), max_size=25).map("".join)
 
 

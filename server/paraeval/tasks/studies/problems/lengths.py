@@ -27,9 +27,8 @@ _ENOUGH_CUT, _ENOUGH_ADDED = 7.0, 6.3
 _LETTERS_PER_WORD, _LONGEST_WORD = 6, 20
 _DOTS = ("...", "…")
 _SETTING_APART = [
-    re.compile(mark) for mark in (rb":|\xef\xbc\x9a", rb"\n", rb"[(\[]|\xef\xbc\x88|\xe3\x80\x90")
+    [re.compile(re.escape(mark.encode())) for mark in marks] for marks in (":：", "\n", "([（【")
 ]
-"""Colons, line breaks and opening brackets, in UTF-8."""
 _OF_TRANSLATING = re.compile(
     "translat|übersetz|tradu[cçiz]|vertal|překlad|tłumacz|перево[дд]|переклад|翻[译譯訳]|[译譯]|번역",
     re.IGNORECASE,
@@ -127,8 +126,8 @@ def _is_closed(texts: Texts) -> Bools:
 def _marks(texts: Texts) -> list[Bools]:
     """For each of the marks that set something apart, [terms]: whether it follows the term."""
     data, found = texts.batch.packed.data.tobytes(), []
-    for mark in _SETTING_APART:
-        at = [each.start() for each in mark.finditer(data)]
+    for marks in _SETTING_APART:
+        at = [each.start() for mark in marks for each in mark.finditer(data)]
         follows = np.zeros(len(texts.ids) + 1, bool)
         follows[texts.facts[:, fact.START].searchsorted(at)] = True
         found.append(follows[1:])

@@ -5,7 +5,7 @@ reworded, and too little in German, which capitalises every noun, and in Chinese
 """
 
 import functools
-from itertools import pairwise
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from paraeval.analysis.terms import read_terms
 from paraeval.arrays import Bools, Floats, Ints
 from paraeval.languages import language_facts
 from paraeval.languages.numbers import calendar_words
-from paraeval.languages.places import place_names
+from paraeval.languages.places import place_codes
 from paraeval.metrics.graded.metrics import Graded
 from paraeval.tasks.studies.problems.phrases import Phrases
 from paraeval.tasks.studies.problems.texts import Texts, places
@@ -70,7 +70,7 @@ def capitalised_names(texts: Texts, chosen: Bools, in_source: Bools) -> list[Nam
         )
         is_name |= in_source[rows] | is_shared
         is_rare = in_source[rows] | (english[:, RARITY] >= _RARE)
-    known, calendar = place_names(language.code), _calendar(language.code)
+    known, calendar = place_codes(language.code), _calendar(language.code)
     is_place = np.array([word in known for word in words], bool)
     is_date = np.array([word in calendar for word in words], bool)
     is_rare &= facts[:, fact.LAST] - facts[:, fact.FIRST] <= _LONGEST
@@ -81,10 +81,27 @@ def capitalised_names(texts: Texts, chosen: Bools, in_source: Bools) -> list[Nam
     ]
 
 
-def unspaced_names(texts: Texts) -> list[Name]:
-    """Places, and foreign names, which are spelt with the same few characters as foreign places."""
+def unspaced_names(texts: Texts, chosen: Bools) -> list[Name]:
+    """The names without spaces of which half or more is chosen, and places of which any is."""
     if not texts.metric.tag.is_unspaced:
         return []
+    firsts, ends, are_places = texts.shared(_unspaced_bounds)
+    before = np.append(0, chosen.cumsum())
+    counts = before[ends] - before[firsts]
+    kept = places(np.where(are_places, counts > 0, 2 * counts >= ends - firsts))
+    spans = list(map(range, firsts[kept].tolist(), ends[kept].tolist()))
+    characters = iter(texts.spelt(list(chain(*spans))))
+    return [
+        Name(rows, "".join(islice(characters, len(rows))), is_sure=True, is_place=bool(is_place))
+        for rows, is_place in zip(spans, are_places[kept].tolist(), strict=True)
+    ]
+
+
+def _unspaced_bounds(texts: Texts) -> tuple[Ints, Ints, Ints]:
+    """Return each name's first row, the row after it, and whether it is a listed place.
+
+    Other foreign names are spelt with the same few characters as foreign places.
+    """
     listed, characters, log_shares = _places(texts.metric)
     found = [rows for _, rows, _ in listed.find(texts, nested=False) if len(rows) > 1]
     is_free = texts.has(fact.IS_UNSPACED)
@@ -95,16 +112,14 @@ def unspaced_names(texts: Texts) -> list[Name]:
     odds = odds * (characters[at] == texts.ids) + _AT_A_DOT * (has_dot | np.roll(has_dot, 1))
     is_spelling = is_free & (odds > 0)
     runs_on = is_spelling & np.roll(is_spelling, -1) & texts.is_followed(fact.MARKS)
-    edges = np.flatnonzero(np.diff(runs_on, prepend=False, append=False)).tolist()
-    runs = (range(first, last + 1) for first, last in list(pairwise(edges))[::2])
-    transcribed = [
-        rows for rows in runs if odds[rows].sum() >= _TRANSCRIBED and len(set(texts.ids[rows])) > 1
-    ]
-    return [
-        Name(rows, "".join(texts.spelt(rows)), is_sure=True, is_place=own is found)
-        for own in (found, transcribed)
-        for rows in own
-    ]
+    firsts, lasts = np.flatnonzero(np.diff(runs_on, prepend=False, append=False)).reshape(-1, 2).T
+    before = np.append(0, odds.cumsum())
+    is_name = before[lasts + 1] - before[firsts] >= _TRANSCRIBED
+    is_name &= texts.ids[firsts] != texts.ids[lasts]  # Not 哈哈.
+    bounds = [(rows.start, rows.stop, 1) for rows in found]
+    bounds += zip(firsts[is_name], lasts[is_name] + 1, repeat(0))
+    starts, ends, are_places = np.array(bounds, np.int64).reshape(-1, 3).T
+    return starts, ends, are_places
 
 
 def _are_capitalised(texts: Texts) -> Bools:
@@ -126,7 +141,7 @@ _calendar = functools.cache(calendar_words)
 @functools.lru_cache(maxsize=16)
 def _places(metric: Graded) -> tuple[Phrases, Ints, Floats]:
     """The places' names, the ids of their characters in order, and the log of each one's share."""
-    texts = Texts(sorted(place_names(metric.text_language)), metric)
+    texts = Texts(sorted(place_codes(metric.text_language)), metric)
     characters, counts = np.unique(texts.ids, return_counts=True)
     shares = np.log(counts / max(counts.sum(), 1))
     return Phrases(texts), np.append(characters, 0), np.append(shares, 0)

@@ -5,10 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
+import numpy as np
+
 from paraeval.alignment.matches import RELATED, TIER
 from paraeval.analysis import facts as fact
 from paraeval.arrays import Bools
 from paraeval.languages import language_facts
+from paraeval.languages.places import place_codes, place_names
 from paraeval.tasks.studies.problems.faults import Faults, exchanged
 from paraeval.tasks.studies.problems.name_spotting import Name, capitalised_names, unspaced_names
 from paraeval.tasks.studies.problems.pairs import Pairs, Side
@@ -27,18 +30,27 @@ def changed_names(pairs: Pairs) -> Faults:
     lost, strays = (_unmatched_names(side, pairs) for side in (wanted, own))
     is_unspaced = own.texts.metric.tag.is_unspaced
     for pair in sorted({*lost, *strays} if is_unspaced else lost):
-        said, meant = (_letters(side.texts.texts[pair]) for side in (own, wanted))
+        said, meant = (side.texts.shared(_letters, pair) for side in (own, wanted))
         # A name may be run together with its neighbour, or be transcribed in another way.
         new = [each for each in strays[pair] if each.spelling not in meant]
         old = [
             each for each in lost[pair] if said.count(each.spelling) != meant.count(each.spelling)
         ]
-        old += _displaced(new, old, pairs)
+        if is_unspaced:
+            old += _opposite(new, own, old, wanted)
+        if not old:
+            continue
+        telling = [each for each in old if each.is_place or not each.is_unspaced]
+        new += _opposite(telling, wanted, new, own)
         new, old = _unlike(new, old), _unlike(old, new)
-        if new and old:
-            given = _letters(pairs.sources.texts[pair])
-            new = [each for each in new if each.spelling not in given]
-        if wrong := [each for each in old if _is_wrong(each, new, each.spelling in said, pairs)]:
+        given = pairs.sources.shared(_letters, pair)
+        new = [each for each in new if not _count_in_source(each, given, pairs)]
+        wrong = [
+            name
+            for name in old
+            if _is_replaced(name, new, pairs) or _is_dropped(name, said, given, pairs)
+        ]
+        if wrong:
             yield pair, exchanged(_spans(own.texts, new), _spans(wanted.texts, wrong))
 
 
@@ -49,9 +61,7 @@ def _unmatched_names(side: Side, pairs: Pairs) -> defaultdict[int, list[Name]]:
     if side is pairs.reference and language_facts(texts.metric.text_language).capitalises_nouns:
         is_backed = in_source | ~_may_show_names(pairs)[texts.owners]
         names = [name for name in names if name.is_place or is_backed[name.rows[0]]]
-    for name in texts.shared(unspaced_names):
-        if 2 * sum(is_free[name.rows.start : name.rows.stop].tolist()) >= len(name.rows):
-            names.append(name)
+    names += unspaced_names(texts, is_free)
     found: defaultdict[int, list[Name]] = defaultdict(list)
     for name in names:
         if len(own := found[int(texts.owners[name.rows[0]])]) < MOST_SPANS:
@@ -69,45 +79,68 @@ def _may_show_names(pairs: Pairs) -> Bools:
     return pairs.has_source & (len(scripts) == 1)
 
 
-def _displaced(new: list[Name], old: list[Name], pairs: Pairs) -> Iterator[Name]:
-    """A few characters in a name's place are probably a name too, though nothing else shows it."""
-    wanted, taken = pairs.reference, {row for name in old for row in name.rows}
-    for name in new:
-        gap = pairs.hypothesis.counterpart(name.rows, wanted) if name.is_unspaced else None
-        if gap and 1 < len(gap) <= _LONGEST_IN_CHARACTERS and taken.isdisjoint(gap):
-            is_free = (wanted.texts.flags[gap] & fact.IS_UNSPACED != 0) & ~wanted.is_matched[gap]
-            if is_free.all():
-                yield Name(gap, "".join(wanted.texts.spelt(gap)), is_sure=False)
+def _opposite(names: list[Name], side: Side, known: list[Name], other: Side) -> Iterator[Name]:
+    """What stands in a sure name's place is probably a name too, though nothing else shows it."""
+    taken = {row for name in known for row in name.rows}
+    for name in names:
+        gap = side.counterpart(name.rows, other) if name.is_sure else None
+        if not gap or not taken.isdisjoint(gap) or other.is_matched[gap].any():
+            continue
+        flags = other.texts.flags[gap]
+        if name.is_unspaced:
+            is_like = 1 < len(gap) <= _LONGEST_IN_CHARACTERS and all(flags & fact.IS_UNSPACED)
+        else:
+            is_like = len(gap) == 1 and flags[0] & fact.CASE == fact.IS_CAPITALISED
+        if is_like:
+            yield Name(gap, "".join(other.texts.spelt(gap)), is_sure=False)
 
 
-def _is_wrong(name: Name, rivals: list[Name], is_said: bool, pairs: Pairs) -> bool:
-    """Another name or nothing stands in its place, or else a sure name is nowhere at all."""
-    own, wanted = pairs.hypothesis, pairs.reference
-    free = [row for row in name.rows if not wanted.is_matched[row]]
-    gap = wanted.counterpart(range(free[0], free[-1] + 1), own)
-    if gap is not None and not gap:
-        return not is_said or (name.is_sure and not name.is_unspaced)
-    in_place = [rival for rival in rivals if gap and any(row in gap for row in rival.rows)]
-    if in_place and any(each.is_sure for each in (name, *in_place)):
-        return True
-    has_rival = any(rival.is_sure for rival in rivals)
-    if name.is_unspaced:
-        is_replaced = gap and len(gap) <= _LONGEST_IN_CHARACTERS and len(free) == len(name.rows)
-        return bool(name.is_place and is_replaced) or (name.is_sure and has_rival and not is_said)
-    if has_rival:
-        return name.is_sure or gap is None
-    if wanted.texts.metric.tag.is_unspaced:  # It may have been translated.
+def _is_replaced(name: Name, rivals: list[Name], pairs: Pairs) -> bool:
+    if not rivals:
         return False
-    row, flags = name.rows[0], wanted.texts.flags
-    is_reworded = wanted.alignment[row, TIER] == RELATED
-    is_forename = (
-        row + 1 < len(flags) and wanted.is_matched[row + 1] and flags[row + 1] & fact.IS_NAME
-    )
-    return name.is_sure and not (is_said or is_reworded or is_forename)
+    gap = _counterpart(name, pairs)
+    in_place = [rival for rival in rivals if gap and any(row in gap for row in rival.rows)]
+    if in_place:
+        return any(each.is_sure for each in (name, *in_place))
+    if name.is_unspaced:
+        return name.is_place and any(rival.is_place for rival in rivals)
+    is_likely = name.is_sure or gap is None
+    return is_likely and any(rival.is_sure for rival in rivals)
 
 
-def _letters(text: str) -> str:
-    return "".join(text.casefold().replace("-", "").split())
+def _is_dropped(name: Name, said: str, given: str, pairs: Pairs) -> bool:
+    """A reference often adds a name from the context, so the source must have it too.
+
+    If there is no telling, the whole name must be gone from between two matches.
+    """
+    wanted, times = pairs.reference, said.count(name.spelling)
+    if not name.is_sure or wanted.alignment[name.rows[0], TIER] == RELATED:
+        return False
+    is_backed = _count_in_source(name, given, pairs) > times
+    may_be_transcribed = wanted.texts.metric.tag.is_unspaced and not name.is_unspaced
+    if is_backed and not (times or may_be_transcribed or wanted.is_matched[name.rows].any()):
+        return True
+    bounds = wanted.texts.rows(int(wanted.texts.owners[name.rows[0]]))
+    around = slice(max(name.rows.start - 1, bounds.start), min(name.rows.stop + 1, bounds.stop))
+    is_whole = not times and np.count_nonzero(wanted.texts.flags[around] & fact.IS_NAME) <= 1
+    is_likely = is_backed or (is_whole and not (given and name.is_place))
+    return bool(is_likely) and _counterpart(name, pairs) == range(0)
+
+
+def _counterpart(name: Name, pairs: Pairs) -> range | None:
+    free = [row for row in name.rows if not pairs.reference.is_matched[row]]
+    return pairs.reference.counterpart(range(free[0], free[-1] + 1), pairs.hypothesis)
+
+
+def _count_in_source(name: Name, given: str, pairs: Pairs) -> int:
+    """A place may be there under its name in the source's language."""
+    code = place_codes(pairs.reference.texts.metric.text_language).get(name.spelling, "")
+    original = place_names(pairs.sources.metric.text_language).get(code, name.spelling)
+    return max(given.count(name.spelling), given.count(original.replace(" ", "")))
+
+
+def _letters(texts: Texts, text: int) -> str:
+    return "".join(texts.texts[text].casefold().replace("-", "").split())
 
 
 def _unlike(names: list[Name], others: list[Name]) -> list[Name]:

@@ -18,7 +18,8 @@ _BEFORE, _AFTER = 2, 4
 _IDIOMS = {
     *("not only", "not just", "not until", "no matter", "no doubt", "without saying"),
     *("nicht nur", "ohne zweifel"),
-    *("没 错", "不 等", "不 只", "不 止", "不 到", "不 已", "无 处", "无 疑", "非 典", "非 得"),
+    *map(" ".join, ["没错", "不等", "不只", "不止", "不到", "不已", "不幸"]),
+    *map(" ".join, ["无处", "无疑", "非典", "非得"]),
 }
 """These deny nothing."""
 _DOUBTFUL, _PLAUSIBLE, _IN_PLACE, _CONTRADICTING, _INSERTED = range(5)
@@ -35,6 +36,12 @@ def changed_negations(pairs: Pairs) -> Faults:
     # How sure the alignment must be, if the source sides with the output, against it, or neither.
     sides = [has_source & (said == given), has_source & ((said > meant) == (said > given))]
     needed = np.select(sides, [_INSERTED, _PLAUSIBLE], _IN_PLACE)
+    # If both have a negation left over, the two may well say the same in different places.
+    spare = [
+        side.texts.count(side.texts.shared(_are_negations) & ~side.is_matched)
+        for side in (own, wanted)
+    ]
+    needed = np.maximum(needed, _CONTRADICTING * (np.minimum(*spare) > 0))
     has_more = (said > meant) & (wanted.texts.sizes > 0)
     for pair, span in _lone_negations(own, wanted, has_more, needed):
         yield pair, Fault(f"adds the negation in {quoted(span)}", [span], [])
@@ -64,14 +71,15 @@ def _sign(side: Side, other: Side, row: int, bounds: slice) -> int:
     """How strongly the alignment suggests that the other text lacks this negation."""
     if side.texts.flags[row] & fact.HAS_NEGATIVE_AFFIX:
         return _CONTRADICTING if side.alignment[row + 1, IS_CONTRADICTED] else _DOUBTFUL
+    near = slice(max(bounds.start, row - _BEFORE), min(bounds.stop, row + _AFTER + 1))
+    contradicts = any(side.alignment[near, IS_CONTRADICTED].tolist())
+    if side.is_matched[row] and not contradicts:
+        return _DOUBTFUL
     if " ".join(side.texts.spelt(range(row, min(row + 2, bounds.stop)))) in _IDIOMS:
         return _DOUBTFUL
-    near = slice(max(bounds.start, row - _BEFORE), min(bounds.stop, row + _AFTER + 1))
     gap = side.counterpart(range(row, row + 1), other)
-    if side.alignment[near, IS_CONTRADICTED].any():
+    if contradicts:
         return _INSERTED if gap is not None and len(gap) <= 1 else _CONTRADICTING
-    if side.is_matched[row]:
-        return _DOUBTFUL
     if gap is not None or side.is_matched[row + 1 : near.stop][:2].any():
         return _IN_PLACE
     # Many Chinese words merely contain a negation.

@@ -8,16 +8,18 @@ import numpy as np
 
 from paraeval.arrays import Ints
 from paraeval.caller import check_caller
-from paraeval.tasks.studies.problems.texts import Texts, is_among, places
+from paraeval.tasks.studies.problems.texts import Texts, is_among
 
 
 class Phrases:
     def __init__(self, listed: Texts) -> None:
         self._places: dict[tuple[int, ...], list[int]] = defaultdict(list)
-        stems = listed.stems.tolist()
+        sizes, stems = defaultdict(set), listed.stems.tolist()
         for place, (first, end) in enumerate(pairwise(listed.offsets.tolist())):
-            self._places[tuple(stems[first:end])].append(place)
-        self._sizes = sorted(set(listed.sizes.tolist()) - {0}, reverse=True)
+            if first < end:
+                self._places[tuple(stems[first:end])].append(place)
+                sizes[stems[first]].add(end - first)
+        self._sizes = {stem: sorted(own, reverse=True) for stem, own in sizes.items()}
         firsts = listed.offsets[:-1]
         self._words = np.unique(listed.stems[firsts[listed.sizes == 1]])
         self._openings = np.unique(_openings(listed)[firsts[listed.sizes > 1]])
@@ -27,17 +29,16 @@ class Phrases:
 
         Unless `nested`, a longer phrase hides those inside it.
         """
-        taken = 0
-        for row in places(
-            is_among(texts.stems, self._words) | is_among(_openings(texts), self._openings)
-        ):
+        may_begin = is_among(texts.stems, self._words) | is_among(_openings(texts), self._openings)
+        rows, ends, taken = np.flatnonzero(may_begin), texts.offsets[1:].tolist(), 0
+        columns = rows.tolist(), texts.owners[rows].tolist(), texts.stems[rows].tolist()
+        for row, text, stem in zip(*columns, strict=True):
             check_caller.get()()
-            text = int(texts.owners[row])
-            stems = texts.stems[row : min(row + self._sizes[0], texts.offsets[text + 1])].tolist()
-            for size in self._sizes:
-                found = self._places.get(tuple(stems[:size])) if size <= len(stems) else None
-                if found and (nested or row + size > taken):
-                    yield text, range(row, taken := row + size), found
+            for end in (row + size for size in self._sizes.get(stem, ())):
+                if end > ends[text] or (end <= taken and not nested):
+                    continue
+                if found := self._places.get(tuple(texts.stems[row:end].tolist())):
+                    yield text, range(row, taken := end), found
 
 
 def _openings(texts: Texts) -> Ints:

@@ -18,6 +18,7 @@ MOST_SPANS = 20
 """Of one side of one fault."""
 _CHARACTERS_PER_WORD = 1.6
 """In a script without spaces."""
+_FILTER_SIZE = 1 << 18
 _SCATTER = np.int64(0x2545F4914F6CDD1D)
 """Added to an id once for each text before its own, so that one search serves all the texts."""
 
@@ -32,6 +33,7 @@ class Texts:
         self.stems, self.sizes = self.prepared.stems, np.diff(self.offsets)
         self.ids, self.kinds, self.flags = self.facts.T[[fact.ID, fact.KIND, fact.FLAGS]]
         self.owners = np.arange(len(given)).repeat(self.sizes)
+        self._bounds: list[int] = self.offsets.tolist()
         self._derived: dict[Hashable, Any] = {}
 
     def shared(self, derive: Callable[..., Derived], *settings: Hashable) -> Derived:
@@ -42,7 +44,7 @@ class Texts:
         return derived
 
     def rows(self, text: int) -> slice:
-        return slice(*self.offsets[text : text + 2].tolist())
+        return slice(self._bounds[text], self._bounds[text + 1])
 
     def has(self, flags: int) -> Bools:
         chosen: Bools = self.flags & flags != 0
@@ -146,7 +148,11 @@ def _ordered_keys(texts: Texts, among: Callable[[Texts], Bools] | None) -> Ints:
 
 def is_among(keys: Ints, ordered: Ints) -> Bools:
     """As `np.isin`, which would sort both arrays on every call."""
-    found: Bools = np.append(ordered, 0)[ordered.searchsorted(keys)] == keys
+    # A table of the low bits rules out most keys, far quicker than a search does.
+    has_bits = np.zeros(_FILTER_SIZE, bool)
+    has_bits[ordered & (_FILTER_SIZE - 1)] = True
+    found: Bools = has_bits[keys & (_FILTER_SIZE - 1)]
+    found[found] = np.append(ordered, 0)[ordered.searchsorted(keys[found])] == keys[found]
     return found
 
 
