@@ -75,7 +75,7 @@ def run(arguments: argparse.Namespace) -> None:
             seed=arguments.seed,
             confidence=arguments.confidence,
         )
-    analysis = _relabelled(analysis, labels)
+    analysis = study_options.relabelled(analysis, labels, "gaps")
     if arguments.html:
         reports.write_analysis(arguments, scorer, outputs, labels, analysis)
     baseline = analysis.systems[0].name
@@ -99,17 +99,6 @@ def _read(arguments: argparse.Namespace) -> Outputs:
     if arguments.group_by:
         align_groups(read)  # Refuses an item that is in different groups for different systems.
     return align_systems(read)
-
-
-def _relabelled(analysis: Analysis, labels: dict[str, str]) -> Analysis:
-    return replace(
-        analysis,
-        systems=[
-            replace(system, metrics={labels.get(m, m): each for m, each in system.metrics.items()})
-            for system in analysis.systems
-        ],
-        gaps=[replace(gap, metric=labels.get(gap.metric, gap.metric)) for gap in analysis.gaps],
-    )
 
 
 def _print(arguments: argparse.Namespace, analysis: Analysis, outputs: Outputs) -> None:

@@ -3,7 +3,6 @@
 import argparse
 from collections import defaultdict
 from copy import copy
-from dataclasses import replace
 from typing import Any, get_args
 
 from paraeval.cli import options
@@ -91,7 +90,7 @@ def _compare(
     labels = study_options.metric_labels(arguments, outputs.scores, found)
     noun = "item" if arguments.data else "line"
     with placing_errors(lambda segment, _: f"{noun} {outputs.items[segment]}"):
-        comparison = scorer.compare(
+        comparison: Comparison = scorer.compare(
             systems=outputs.hypotheses,
             references=outputs.references or None,
             sources=outputs.sources or None,
@@ -102,7 +101,7 @@ def _compare(
             all_pairs=arguments.all_pairs,
             **study_options.resampling(arguments),
         )
-    comparison = _relabelled(comparison, labels)
+    comparison = study_options.relabelled(comparison, labels, "tests")
     if arguments.html and groups is not None:
         from paraeval.tasks.studies.pages.reports import write_comparison
 
@@ -128,14 +127,3 @@ def _arranged(
     if arguments.html:
         raise InputError("--html reports on one language pair: choose it with --lp")
     return None, groups
-
-
-def _relabelled(comparison: Comparison, labels: dict[str, str]) -> Comparison:
-    return replace(
-        comparison,
-        systems=[
-            replace(system, metrics={labels.get(m, m): each for m, each in system.metrics.items()})
-            for system in comparison.systems
-        ],
-        tests=[replace(t, metric=labels.get(t.metric, t.metric)) for t in comparison.tests],
-    )

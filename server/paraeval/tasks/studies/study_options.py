@@ -3,8 +3,9 @@
 import argparse
 import sys
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from paraeval.cli import options, text_options
 from paraeval.formats.language_pairs import target_of
@@ -24,6 +25,10 @@ from paraeval.tasks.studies.judgments import (
 from paraeval.tasks.studies.mt_metrics_eval import read_test_set
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError
+from paraeval_client.results.analysis import Analysis
+from paraeval_client.results.studies import Comparison
+
+Result = TypeVar("Result", Comparison, Analysis)
 
 
 def add_scores(parser: argparse.ArgumentParser) -> None:
@@ -147,6 +152,20 @@ def metric_labels(
     if both := set(scores).intersection(arguments.metrics or ()):
         raise InputError(f"{min(both)!r} is in both -m and the outside scores; rename the scores")
     return {spec: typed for typed, spec in text_options.metric_specs(arguments, found).items()}
+
+
+def relabelled(result: Result, labels: dict[str, str], pairs: str) -> Result:
+    """Label the metrics as they were typed, in the systems and in the field named by `pairs`."""
+    systems = [
+        replace(system, metrics={labels.get(m, m): each for m, each in system.metrics.items()})
+        for system in result.systems
+    ]
+    own = [
+        replace(pair, metric=labels.get(pair.metric, pair.metric))
+        for pair in getattr(result, pairs)
+    ]
+    changes: dict[str, Any] = {"systems": systems, pairs: own}
+    return replace(result, **changes)
 
 
 def resampling(arguments: argparse.Namespace) -> dict[str, Any]:
