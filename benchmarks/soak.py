@@ -82,8 +82,8 @@ class User:
 
     def missed_deadline(self) -> int:
         """Each of these takes the server a second or more."""
-        words = [" ".join(self._draw.choices(_COMMON, k=300)) for _ in range(100)]
-        metric = self._draw.choice(["ter", *self._deep])
+        words = [" ".join(self._draw.choices(_COMMON, k=4_000)) for _ in range(20)]
+        metric = self._draw.choice(["rougeW", *self._deep])
         try:
             self._hasty.score(hypotheses=words, references=words[::-1], metrics=[metric])
         except DeadlineError:
@@ -137,7 +137,7 @@ def main() -> int:
     arguments = parser.parse_args()
     done: Counter[str] = Counter()
     megabytes = []
-    flags = ["--warm", "ter", *arguments.metrics, "--max-references-mb", 32]
+    flags = ["--warm", "rougeW", *arguments.metrics, "--max-references-mb", 32]
     flags += ["--neural", *arguments.deep] if arguments.deep else []
     with running_server(*flags) as server, ThreadPoolExecutor(CLIENTS) as pool:
         users = [

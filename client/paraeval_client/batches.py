@@ -50,13 +50,11 @@ class Batch:
 
     def __init__(self, request: ScoreRequest, is_corpus: bool = True) -> None:
         self._specs = [] if request.metrics is None else list(segments.spec_list(request.metrics))
-        self._sample = draw_sample(
-            segments.text_list(request.language_sample or (), "language_sample")
-        )
+        self._sample = segments.given_sample(request.language_sample)
         references, sources = request.references, request.sources
         if references is None and isinstance(sources, ReferenceSet):
             references, sources = sources, None
-        self._registered = references if isinstance(references, ReferenceSet) else None
+        self._registered = references if type(references) is ReferenceSet else None
         if self._registered is not None:  # The server has its texts.
             references, sources = None, None if sources is references else sources
             sources = sources.sources if isinstance(sources, ReferenceSet) else sources
@@ -96,7 +94,7 @@ class Batch:
         message = scoring_pb2.ScoreRequest(
             hypotheses=sendable(self._hypotheses[first:last]),
             metrics=sendable(self._specs),
-            language_sample=sendable(self._sample),
+            language_sample=sendable(self._sample) if self._sample else None,
             partial=is_partial,
             **references,
             **_source_fields(self._sources[first:last]),

@@ -5,11 +5,12 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, final
 
 from paraeval_client.errors import InputError, InputTypeError
 
 
+@final  # So `type(x) is ReferenceSet` will do, where `isinstance` is slow on abstract classes.
 @dataclass(frozen=True, eq=False)
 class ReferenceSet(Sequence[Sequence[str]]):
     """Rows of registered texts, from `Client.register`. Pass it as `references` or `sources`.

@@ -1,6 +1,6 @@
 """The shape of a scoring request, checked the same way in-process and before a remote call."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
@@ -49,10 +49,10 @@ def checked_segments(
     sources: SourcesArgument | None,
 ) -> Segments:
     """A registered set, in either place, also stands for the other argument if that is left out."""
-    if isinstance(sources, ReferenceSet):
+    if type(sources) is ReferenceSet:
         references = sources if references is None else references
         sources = sources.sources
-    if isinstance(references, ReferenceSet):
+    if type(references) is ReferenceSet:
         sources = references.sources if sources is None else sources
         references = references if references.has_references else None
     left, right, originals = sized_texts(hypotheses, "hypotheses"), None, None
@@ -90,6 +90,11 @@ def sized_texts(texts: Iterable[str], name: str) -> Sized:
             "pass whole texts, with tokens joined and token ids decoded"
         )
     return Sized(listed, lengths)
+
+
+def given_sample(sample: Sequence[str] | None) -> list[str]:
+    """A caller's `language_sample` can be of any size."""
+    return [] if sample is None else draw_sample(text_list(sample, "language_sample"))
 
 
 def spec_list(metrics: Iterable[str]) -> list[str]:

@@ -25,6 +25,10 @@ _MODEL_FACTOR = 2
 _CHARACTERS_PER_TEXT = 16
 """Added to each text's length, so that a chunk of empty texts is bounded too."""
 
+# glibc gives freed memory back to the system, so that each chunk's arrays would be paged in afresh,
+# until it has seen a block of this size freed. Nothing touches the block, so it costs nothing.
+np.empty(16 << 20, np.uint8)
+
 
 class Chunk(NamedTuple):
     """Some of a request's segments."""

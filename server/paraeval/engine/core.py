@@ -79,8 +79,8 @@ class Engine:
         no language gets that of the references, or of `language_sample` if that is given.
         """
         texts = segments.checked_segments(hypotheses, references, sources)
-        sample = _drawn(language_sample) or _registered_sample(references, sources)
-        measured = self._measure(texts, metrics, sample or segments.own_sample(texts))
+        sample = segments.given_sample(language_sample) or _registered_sample(references, sources)
+        measured = self.measure_texts(texts, metrics, sample or segments.own_sample(texts))
         return Scores({spec: measurement.result() for spec, measurement in measured.items()})
 
     def measure(
@@ -97,12 +97,13 @@ class Engine:
         A part does not decide its language. `language_sample`, from the whole corpus, does.
         """
         texts = segments.checked_segments(hypotheses, references, sources)
-        sample = _drawn(language_sample) or _registered_sample(references, sources)
-        return self._measure(texts, metrics, sample)
+        sample = segments.given_sample(language_sample) or _registered_sample(references, sources)
+        return self.measure_texts(texts, metrics, sample)
 
-    def _measure(
+    def measure_texts(
         self, texts: segments.Segments, metrics: Iterable[str] | None, sample: Sequence[str]
     ) -> dict[str, Measurement]:
+        """`measure`, for texts that have been checked and a sample that has been drawn."""
         measured = self._measure_parsed(texts, self._parse(metrics, sample))
         return _with_languages(measured, sample or segments.own_sample(texts))
 
@@ -157,7 +158,7 @@ class Engine:
         `sources` are packed ones with the same rows, or else one text for each hypothesis.
         """
         whole = references or (sources if isinstance(sources, Sources) else None)
-        sample = _drawn(language_sample) or (whole.sample if whole else ())
+        sample = segments.given_sample(language_sample) or (whole.sample if whole else ())
         parsed, sized = self._parse(metrics, sample), segments.sized_texts(hypotheses, "hypotheses")
         segments.check_counts(len(sized.texts), len(rows))
         if not len(rows):
@@ -273,9 +274,9 @@ class Engine:
         given = None if references is None else [segments.flatten_references([references]).texts]
         originals = segments.shared_sources(sources, 1)
         texts = segments.checked_segments([hypothesis], given, originals)
-        sample = _drawn(language_sample) or segments.own_sample(texts)
+        sample = segments.given_sample(language_sample) or segments.own_sample(texts)
         need_memory.get()(memory.of_explanation(hypothesis, given[0] if given else []))
-        [measured] = self._measure(texts, [metric], sample).values()
+        [measured] = self.measure_texts(texts, [metric], sample).values()
         source = originals[0] if originals else ""
         result, texts_given = measured.result(), given[0] if given else []
         explained: Iterator[Explanation] = self._mapper([measured.metric])(
@@ -375,14 +376,9 @@ def _parse_if_stable(resources: Resources, spec: str) -> Metric[Any] | None:
     return parse_metric(spec, resources)
 
 
-def _drawn(sample: Sequence[str] | None) -> list[str]:
-    """A caller's sample can be of any size."""
-    return [] if sample is None else draw_sample(segments.text_list(sample, "language_sample"))
-
-
 def _registered_sample(*columns: object) -> list[str]:
     for column in columns:
-        if type(column) is ReferenceSet:  # `isinstance` is slow on abstract classes.
+        if type(column) is ReferenceSet:
             return column.sample
     return []
 

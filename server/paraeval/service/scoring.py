@@ -16,7 +16,7 @@ from paraeval_client.errors import InputError, LimitError
 from paraeval_client.remote import Remote
 from paraeval_client.results.scores import Selection
 from paraeval_client.samples import draw_sample
-from paraeval_client.segments import DEFAULT_METRICS
+from paraeval_client.segments import DEFAULT_METRICS, checked_segments, own_sample
 from paraeval_client.v1 import scoring_pb2
 
 _MOST_SPECS = 100
@@ -62,15 +62,9 @@ class Scorer:
         sources = _sources(request) or None
         sample = request.language_sample[:]
         if registered is None:
-            if not sample and not request.partial:
-                sample = draw_sample(request.references[:] or sources or ())
-            return engine.measure(
-                hypotheses=hypotheses,
-                references=_rows(request) or None,
-                sources=sources,
-                metrics=specs or None,
-                language_sample=sample,
-            )
+            texts = checked_segments(hypotheses, _rows(request) or None, sources)
+            sample = draw_sample(sample) if sample or request.partial else own_sample(texts)
+            return engine.measure_texts(texts, specs or None, sample)
         may_grow = bool(sample) or not specs or not registered.specs.issuperset(specs)
         try:
             measured = engine.measure_against(
