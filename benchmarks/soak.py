@@ -9,6 +9,7 @@ import math
 import random
 import statistics
 import sys
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -18,6 +19,7 @@ import psutil
 
 import paraeval
 from benchmarks.servers import running_server
+from paraeval.service.heap import TRIM_SECONDS
 from paraeval_client import Client
 from paraeval_client.errors import DeadlineError, InputError, LimitError
 
@@ -146,6 +148,7 @@ def main() -> int:
         share = -(-arguments.segments // (STAGES * CLIENTS))
         for _ in range(STAGES):
             done = sum(pool.map(User.run, users, [share] * CLIENTS), done)
+            time.sleep(TRIM_SECONDS + 0.5)  # Until the server has given back what it has freed.
             megabytes.append(psutil.Process(server.process.pid).memory_info().rss / 1e6)
             print(f"{done['segments']:>10,} segments, {megabytes[-1]:.1f} MB", flush=True)
         faults = [event for event in server.events() if event["event"] == "fault"]

@@ -18,6 +18,7 @@ from paraeval import __version__
 from paraeval.service import access, telemetry
 from paraeval.service.calls import Gate, Handler
 from paraeval.service.handlers import handlers
+from paraeval.service.heap import keep_heap_small
 from paraeval.service.reference_sets import ReferenceSets
 from paraeval.service.served_engine import ServedEngine
 from paraeval.service.settings import Settings
@@ -45,6 +46,7 @@ _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 def serve(settings: Settings) -> None:
     """Run until SIGTERM. The address is printed on stdout once the server is ready."""
     started = time.monotonic()
+    keep_heap_small()
     for number in _STOP_SIGNALS:  # Until it is ready, the server has nothing to drain.
         signal.signal(number, lambda *_: os._exit(0))
     if settings.exit_with_stdin:
