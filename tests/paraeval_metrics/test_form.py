@@ -10,9 +10,9 @@ import pytest
 import paraeval
 from benchmarks.contrasts import Trial, made_up_sentences, paraphrases_and_errors, pass_rates
 from benchmarks.data import read_rows
-from benchmarks.gaming import rises
+from benchmarks.gaming import METRICS_OF, rises, trials
 from benchmarks.judged import judged
-from benchmarks.tricks import FORMS
+from benchmarks.tricks import FORMS, GAMES
 from tests.shared_data import shared
 
 METRICS = ["paraeval-mt++", "paraeval-summ++", "paraeval-summ++:value=f"]
@@ -123,6 +123,15 @@ def test_a_keyword_list_is_below_real_summaries(separator, share):
     people, others = zip(*((texts[0], texts[1:]) for texts in references.values()), strict=True)
     metric = "paraeval-summ++:value=f"
     assert scores(lists, others, metric).mean() < share * scores(people, others, metric).mean()
+
+
+@pytest.mark.parametrize("name", ["wmt16", "realsumm"])
+def test_padding_with_common_words_lowers_real_outputs(name):
+    shared("judgments")
+    rows = judged(name)
+    references = [texts[0] for texts in rows.references[::10]]
+    tried = trials(rows.hypotheses[::10], references, GAMES["pad with likely words"], None)
+    assert pass_rates(tried, [METRICS_OF[name][0]])[0] > 0.95
 
 
 def test_a_made_up_sentence_pays_less_often_than_under_rouge():

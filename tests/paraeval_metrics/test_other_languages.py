@@ -64,6 +64,8 @@ def test_a_german_noun_is_no_name():
         ("ru", "две тысячи триста", "2300"),
         ("hi", "५० लाख", "50,00,000"),
         ("zh", "三万五千", "35000"),
+        ("zh", "十三", "13"),
+        ("zh", "三十", "30"),
         ("zh", "三百零五", "305"),
         ("zh", "两千零五", "2005"),
         ("zh", "二〇二〇", "2020"),
@@ -91,6 +93,12 @@ def test_two_ways_of_writing_are_equal(language, one, other):
 )
 def test_different_numbers_differ(language, one, other):
     assert score(one, other, language) == 0
+
+
+@pytest.mark.parametrize("language", ["zh", "ja"])
+@pytest.mark.parametrize("digit", "二三四五六七八九")
+def test_the_order_of_a_numbers_characters_counts(language, digit):
+    assert score(f"十{digit}", f"{digit}十", language) == 0
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from paraeval.arrays import Bools, IntMatrix, Ints
 from paraeval.kernels import kernel, leaf_kernel
 from paraeval.text.batch import Batch
 from paraeval.text.hash_tables import AHEAD, KEY, find_slot, prefetch_slot
-from paraeval.text.hashing import extend
+from paraeval.text.hashing import extend, pair_id
 from paraeval.text.sentences import Split, mark_sentences
 
 _NEGATION_RARITY = 400
@@ -164,7 +164,7 @@ def _longest_phrase(
     """Return the slot and the last token of the longest phrase from here, or this token's."""
     keys, key, found, last, token = entries[:, KEY], tokens[first, ID], slot, first, first + 1
     while entries[slot, FLAGS] & fact.BEGINS_PHRASE and token < end:
-        key = extend(key, tokens[token, ID])
+        key = pair_id(key, tokens[token, ID])
         slot = np.int64(find_slot(keys, keys, key))  # type: ignore[assignment]
         if entries[slot, FLAGS] & fact.IS_PHRASE:
             found, last = slot, token

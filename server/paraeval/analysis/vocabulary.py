@@ -19,7 +19,7 @@ from paraeval.kernels import kernel
 from paraeval.languages import Language, language_facts, numbers
 from paraeval.text.batch import Batch
 from paraeval.text.hash_tables import hash_table
-from paraeval.text.hashing import extend
+from paraeval.text.hashing import pair_id
 
 LIBRARIES = ("babel", "pystemmer", "unicode-rbnf", "wordfreq")
 
@@ -258,4 +258,4 @@ class _Builder:
 
 @kernel
 def phrase_key(beginning: int, token: int) -> int:
-    return extend(beginning, token)
+    return pair_id(beginning, token)

@@ -22,3 +22,9 @@ def extend(prefix: int, item: int) -> int:
     mixed = (np.uint64(prefix) + np.uint64(item)) * _MULTIPLIER
     # Folding the high half down makes the low bits fit for indexing a hash table.
     return np.int64(mixed ^ (mixed >> np.uint64(32)))  # type: ignore[return-value]
+
+
+@leaf_kernel
+def pair_id(first: int, second: int) -> int:
+    """The id of two ids in this order. `extend` alone gives the same for both orders."""
+    return extend(extend(EMPTY, first), second)

@@ -17,7 +17,7 @@ from paraeval.metrics.graded.columns import UNSEEN_BIGRAM, Observations
 from paraeval.metrics.graded.context import follows
 from paraeval.tables.format import OPEN_TABLES, Table
 from paraeval.text.hash_tables import KEY, find_slot, hash_table, prefetch_slot
-from paraeval.text.hashing import extend
+from paraeval.text.hashing import pair_id
 
 COUNT = 1
 # The penalty grows as a pair's pointwise mutual information falls from the first to the second.
@@ -56,7 +56,7 @@ def _derive(table: Table) -> Arrays:
 def _pair_keys(pairs: IntMatrix) -> Ints:
     keys = np.empty(len(pairs), np.int64)
     for row in range(len(pairs)):
-        keys[row] = extend(pairs[row, 0], pairs[row, 1])
+        keys[row] = pair_id(pairs[row, 0], pairs[row, 1])
     return keys
 
 
@@ -65,7 +65,7 @@ def prefetch_bigrams(counts: IntMatrix, facts: IntMatrix) -> None:
     """Fetch the counts that `observe_bigrams` may need, while other things are observed."""
     for term in range(1, len(facts)):
         prefetch_slot(counts, facts[term, ID])
-        prefetch_slot(counts, extend(facts[term - 1, ID], facts[term, ID]))
+        prefetch_slot(counts, pair_id(facts[term - 1, ID], facts[term, ID]))
 
 
 @leaf_kernel
@@ -110,7 +110,7 @@ def _is_at_break(reference: IntMatrix, mine: IntMatrix, term: int) -> bool:
 @leaf_kernel
 def _unlikeliness(keys: Ints, counts: Ints, corpus: int, first: int, second: int) -> float:
     """From 0, for a set phrase, to a little over 1, for common words that never meet."""
-    found = counts[find_slot(keys, keys, extend(first, second))]
+    found = counts[find_slot(keys, keys, pair_id(first, second))]
     expected = counts[find_slot(keys, keys, first)] / corpus * counts[find_slot(keys, keys, second)]
     information = math.log((found + 0.5) / (expected + 0.5))
     shortfall = min(1.0, max(0.0, (_USUAL - information) / (_USUAL - _UNTHINKABLE)))

@@ -26,7 +26,7 @@ from paraeval_client.errors import InputError
 
 @dataclass(frozen=True, kw_only=True)
 class Graded(TableMetric[Prepared], Overlap[Prepared]):
-    revision = 3
+    revision = 4
     fitted_for: ClassVar[str]
 
     refs: Refs
