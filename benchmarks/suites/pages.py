@@ -19,6 +19,7 @@ from paraeval.cli.main import main
 
 NEWS = "wmt20-news-mqm-zhen"
 SYSTEMS, SEGMENTS = 15, 2000
+METRICS = ("paraeval-mt++", "bleu", "chrf")
 MOST_MEGABYTES = 15
 MOST_MILLISECONDS = 200
 """Up to this, a response feels immediate."""
@@ -26,7 +27,7 @@ MOST_MILLISECONDS = 200
 CHANGES = [
     *(("q", typed) for typed in ("g", "go", "gov", "government", "")),
     *(("b", f"system {number}") for number in (3, 8, 12)),
-    *(("metric", name) for name in ("bleu", "chrf")),
+    *(("metric", name) for name in METRICS[1:]),
     *(("order", name) for name in ("lowest", "largest", "given")),
     *(("problem", name) for name in ("any", "none", "number")),
 ]
@@ -45,12 +46,12 @@ def figures() -> Iterator[Figure]:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         data, page = Path(name) / "rows.jsonl", Path(name) / "page.html"
         _write_rows(data, 20)
-        _seconds("compare", "--data", data, "--html", page)  # Loads the code and the kernels.
+        _compare_seconds("--data", data, "--html", page)  # Loads the code and the kernels.
         for segments in (SEGMENTS, 10 * SEGMENTS):
             _write_rows(data, segments)
             work = f"{SYSTEMS} systems × {segments:,} segments"
-            bare = _seconds("compare", "--data", data)
-            whole = _seconds("compare", "--data", data, "--html", page)
+            bare = _compare_seconds("--data", data)
+            whole = _compare_seconds("--data", data, "--html", page)
             measured = f"{whole:.0f} s, against {bare:.0f} s without the page"
             yield Figure(f"`compare --html`, {work}, CPU time", measured)
             yield from _in_use(browser, page, work)
@@ -74,11 +75,11 @@ def _write_rows(path: Path, segments: int) -> None:
                 print(json.dumps(row | shared), file=file)
 
 
-def _seconds(*words: object) -> float:
+def _compare_seconds(*flags: object) -> float:
     start = time.process_time()
     with contextlib.redirect_stdout(io.StringIO()):
-        if main(list(map(str, words))):
-            raise AssertionError(f"paraeval {words[0]} failed")
+        if main(["compare", "-m", *METRICS, *map(str, flags)]):
+            raise AssertionError("paraeval compare failed")
     return time.process_time() - start
 
 
