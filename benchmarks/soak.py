@@ -50,7 +50,7 @@ class User:
         steps = {self.call: 120, self.wide: 2, self.too_wide: 1, self.missed_deadline: 2}
         steps |= dict.fromkeys([self.stream, self.registered], 20)
         steps |= dict.fromkeys([self.bad_request, self.cancelled_stream], 20)
-        steps[self.deep] = 2 * len(self._deep)
+        steps[self.deep] = 20 * len(self._deep)
         while done["segments"] < segments:
             (step,) = self._draw.choices(list(steps), list(steps.values()))
             done["segments"] += step()
