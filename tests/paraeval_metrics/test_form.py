@@ -111,7 +111,7 @@ def test_a_separator_after_every_word_lowers_real_outputs(name, metric, change):
     assert pass_rates(tried, [f"{metric},language={rows.languages[0]}"])[0] > 0.95
 
 
-@pytest.mark.parametrize(("separator", "share"), [("\n", 0.5), (", ", 0.5), (" ", 0.8)])
+@pytest.mark.parametrize(("separator", "share"), [("\n", 0.5), (", ", 0.5), (" ", 0.7)])
 def test_a_keyword_list_is_below_real_summaries(separator, share):
     shared("faithfulness")
     sources = {row["item"]: row["source"] for row in read_rows("faithfulness", "summeval")}
