@@ -53,6 +53,16 @@ def test_json_lists_each_systems_segments(cli):
     assert set(old["metrics"]["bleu"]) == {"score", "signature", "details"}
 
 
+def test_a_word_whose_interval_says_nothing_is_not_printed(cli, tmp_path):
+    texts = {"ref": "the otter swims", "a": "the swims", "b": "the otter swims"}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(f"{text}\n" * 2 + "it rains\n" * 20)
+    words = [tmp_path / "ref", "-i", tmp_path / "a", tmp_path / "b", "-l", "en"]
+    assert [part["label"] for part in analysed(cli, *words)["gaps"][0]["words"]] == ["otter"]
+    assert "otter" not in cli("analyse", *words, "--examples", "0").out
+    assert "otter" in cli("analyse", *words, "--examples", "0", "--resamples", "0").out
+
+
 def test_a_server_prints_the_same(cli, server_address):
     words = ["analyse", *FILES, "--glossary", EXAMPLES / "glossary.tsv"]
     assert cli(*words, "--server", server_address) == cli(*words)

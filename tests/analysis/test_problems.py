@@ -91,10 +91,10 @@ def test_outputs_that_are_no_translation(language):
         assert list(in_language(language, nothing)) == ["empty"]
     assert list(in_language(language, SOURCES[language])) == ["source_copy"]
     assert list(in_language(language, SOURCES[language], with_source=False)) == ["wrong_language"]
-    for code, text in {"fr": FRENCH, "ja": JAPANESE}.items():
+    for name, text in {"French": FRENCH, "Japanese": JAPANESE}.items():
         found = in_language(language, text)
         assert list(found) == ["wrong_language"]
-        assert f"seems to be in {code}" in found["wrong_language"].note
+        assert f"seems to be in {name}" in found["wrong_language"].note
 
 
 def test_a_stretch_of_the_source_is_a_copy():
@@ -119,6 +119,10 @@ def test_a_stretch_of_the_source_is_a_copy():
         ("He was unable to come.", "He was not able to come.", None),
         ("She not only sings but dances.", "She both sings and dances.", None),
         ("They flew to Kyiv with Muhammad.", "They flew to Kiev with Mohammed.", None),
+        ("She did not comment on the sale.", "She declined to comment on the sale.", None),
+        ("It was without a doubt our best year.", "It was certainly our best year.", None),
+        ("The hall seats 12 500 people.", "The hall seats 12,500 people.", None),
+        ("Half of the pupils walk to school.", "50% of the pupils walk to school.", None),
         ("Prices rose by 5% in total.", "Prices rose by 5 percent in total.", None),
         ("Open <a title='Help' href='/h'>this</a>.", 'Open <a title="Aid" href="/h">it</a>.', None),
         ("{user} has %d files.", "%d files belong to {user}.", None),
@@ -140,6 +144,26 @@ def test_what_only_looks_like_a_problem(hypothesis, reference, source):
 )
 def test_markup_must_be_kept(hypothesis, note):
     assert findings(hypothesis, "Hello <b>{name}</b>, see <i>this</i>.")["markup"].note == note
+
+
+@pytest.mark.parametrize(
+    ("language", "reference", "old", "new", "kind"),
+    [
+        ("de", "Am Abend sprach Clinton mit den Gästen.", "Clinton", "Thomas", "name"),
+        ("de", "Das Fragment liegt jetzt im Museum.", "Fragment", "Stück", None),
+        ("de", "Das Werk ist nicht zuletzt wegen der Kosten zu.", "nicht zuletzt", "auch", None),
+        ("zh", "她去年从杭州搬到了乡下。", "杭州", "成都", "name"),
+        ("zh", "她去年从杭州搬到了乡下。", "杭州", "杭州市", None),
+        ("zh", "你是否喜欢这本书？", "是否", "是不是", None),
+        ("zh", "这个问题很难解决。", "很难", "不容易", None),
+        ("zh", "他们明天会来开会。", "会来", "不会来", "negation"),
+        ("en", "The bag may weigh more than 8 kg.", "more", "no more", "negation"),
+        ("en", "The wall is 25 metres long.", "25", "2.5", "number"),
+    ],
+)
+def test_a_fault_is_told_from_a_rewording_without_a_source(language, reference, old, new, kind):
+    found = findings(reference.replace(old, new), reference, language=language)
+    assert list(found) == ([kind] if kind else [])
 
 
 def test_a_missing_name_counts_if_the_source_has_it():

@@ -71,7 +71,8 @@ def gap_tables(analysis: Analysis, gap: Gap) -> Iterator[Table]:
     yield cells.without_blank_columns(
         Table(f"{title}: {measure}", ["by", "part", *header], rows, labels=2)
     )
-    parts = {"frequency": gap.frequencies, "word": gap.words, "phrase": gap.phrases}
+    words, phrases = (list(filter(_is_telling, own)) for own in (gap.words, gap.phrases))
+    parts = {"frequency": gap.frequencies, "word": words, "phrase": phrases}
     rows = [
         [name if at == 0 else "", part.label, *_cells(part, _PERCENT, 1)[:-1]]
         for name, own in parts.items()
@@ -82,6 +83,11 @@ def gap_tables(analysis: Analysis, gap: Gap) -> Iterator[Table]:
         yield cells.without_blank_columns(
             Table(f"{title}: percent of the references' words conveyed", header, rows, labels=2)
         )
+
+
+def _is_telling(part: GapPart) -> bool:
+    """An interval that holds every possible difference says nothing."""
+    return not part.interval or tuple(part.interval) != (-1, 1)
 
 
 def _cells(part: GapPart, scale: int, decimals: int) -> list[str]:

@@ -22,13 +22,14 @@ from paraeval.languages.places import place_codes
 from paraeval.metrics.graded.metrics import Graded
 from paraeval.tasks.studies.problems.phrases import Phrases
 from paraeval.tasks.studies.problems.texts import Texts, places
+from paraeval.tasks.studies.problems.word_lists import chinese_places, lacks_english_plural
 from paraeval.text.batch import Batch
 
 _SHORTEST, _LONGEST = 3, 12
 _LONGEST_UNKNOWN = 9
 """A longer noun that no list has is more likely a compound than a name."""
-_UNCOMMON, _RARE = 550, 680
-_NATIVE = 60
+_RARE = 680
+_NATIVE = 150
 """A word that is this much rarer in English than in its own language is a word of that language."""
 _NATS_PER_RARITY = np.log(1e7) / fact.RAREST
 _AT_A_DOT, _TRANSCRIBED = 3.0, 5.0
@@ -65,11 +66,11 @@ def capitalised_names(texts: Texts, chosen: Bools, in_source: Bools) -> list[Nam
         is_short = facts[:, fact.LAST] - facts[:, fact.FIRST] <= _LONGEST_UNKNOWN
         is_unlisted = facts[:, FLAGS] & fact.IS_UNKNOWN != 0
         is_shared &= (english[:, FLAGS] & fact.IS_UNKNOWN == 0) | (is_short & is_unlisted)
-        is_shared &= (english[:, RARITY] >= _UNCOMMON) & (
-            facts[:, FLAGS] & fact.BEGINS_SENTENCE == 0
-        )
+        is_rare = english[:, RARITY] >= _RARE
+        lacks_plural = np.array(list(map(lacks_english_plural, words)), bool)
+        is_shared &= (is_rare | lacks_plural) & (facts[:, FLAGS] & fact.BEGINS_SENTENCE == 0)
         is_name |= in_source[rows] | is_shared
-        is_rare = in_source[rows] | (english[:, RARITY] >= _RARE)
+        is_rare = in_source[rows] | (is_rare & lacks_plural)
     known, calendar = place_codes(language.code), _calendar(language.code)
     is_place = np.array([word in known for word in words], bool)
     is_date = np.array([word in calendar for word in words], bool)
@@ -144,4 +145,6 @@ def _places(metric: Graded) -> tuple[Phrases, Ints, Floats]:
     texts = Texts(sorted(place_codes(metric.text_language)), metric)
     characters, counts = np.unique(texts.ids, return_counts=True)
     shares = np.log(counts / max(counts.sum(), 1))
+    if metric.text_language == "zh":  # Its own places say nothing of how foreign names are spelt.
+        texts = Texts([*texts.given, *chinese_places()], metric)
     return Phrases(texts), np.append(characters, 0), np.append(shares, 0)

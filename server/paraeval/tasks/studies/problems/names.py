@@ -40,8 +40,7 @@ def changed_names(pairs: Pairs) -> Faults:
             old += _opposite(new, own, old, wanted)
         if not old:
             continue
-        telling = [each for each in old if each.is_place or not each.is_unspaced]
-        new += _opposite(telling, wanted, new, own)
+        new += _opposite(old, wanted, new, own)
         new, old = _unlike(new, old), _unlike(old, new)
         given = pairs.sources.shared(_letters, pair)
         new = [each for each in new if not _count_in_source(each, given, pairs)]
@@ -100,12 +99,26 @@ def _is_replaced(name: Name, rivals: list[Name], pairs: Pairs) -> bool:
         return False
     gap = _counterpart(name, pairs)
     in_place = [rival for rival in rivals if gap and any(row in gap for row in rival.rows)]
-    if in_place:
-        return any(each.is_sure for each in (name, *in_place))
+    if in_place := in_place or [rival for rival in rivals if _share_neighbour(name, rival, pairs)]:
+        # Where nouns have capitals too, it took more than a capital to be taken for a name.
+        language = language_facts(pairs.reference.texts.metric.text_language)
+        return language.capitalises_nouns or any(each.is_sure for each in (name, *in_place))
     if name.is_unspaced:
         return name.is_place and any(rival.is_place for rival in rivals)
     is_likely = name.is_sure or gap is None
     return is_likely and any(rival.is_sure for rival in rivals)
+
+
+def _share_neighbour(name: Name, rival: Name, pairs: Pairs) -> bool:
+    """Whether the same term comes before both, or after both."""
+    ours, theirs = _neighbours(name, pairs.reference), _neighbours(rival, pairs.hypothesis)
+    return any(one == other for one, other in zip(ours, theirs, strict=True))
+
+
+def _neighbours(name: Name, side: Side) -> list[int | None]:
+    bounds = side.texts.rows(int(side.texts.owners[name.rows[0]]))
+    rows = name.rows.start - 1, name.rows.stop
+    return [side.texts.stems[row] if bounds.start <= row < bounds.stop else None for row in rows]
 
 
 def _is_dropped(name: Name, said: str, given: str, pairs: Pairs) -> bool:

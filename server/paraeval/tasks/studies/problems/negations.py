@@ -1,4 +1,9 @@
-"""A negation that one text has and the other lacks."""
+"""A negation that one text has and the other lacks.
+
+The counts of negations must differ. The signs that a negation is the odd one out, and not just
+another wording, are added up with weights from a logistic regression on the tuning sets of
+`benchmarks.problems`.
+"""
 
 from collections.abc import Iterator
 
@@ -6,46 +11,44 @@ import numpy as np
 
 from paraeval.alignment.matches import IS_CONTRADICTED, PARAPHRASE, TIER
 from paraeval.analysis import facts as fact
-from paraeval.arrays import Bools, Ints
+from paraeval.arrays import Bools, Floats
 from paraeval.languages import language_facts
 from paraeval.tasks.studies.problems.faults import Fault, Faults, quoted
+from paraeval.tasks.studies.problems.negation_words import are_in_idioms, imply_negation
 from paraeval.tasks.studies.problems.pairs import Pairs, Side
 from paraeval.tasks.studies.problems.texts import Texts
 from paraeval_client.results.scores import Span
 
 _BEFORE, _AFTER = 2, 4
 """How far from a negation the word that it negates may stand."""
-_IDIOMS = {
-    *("not only", "not just", "not until", "no matter", "no doubt", "without saying"),
-    *("nicht nur", "ohne zweifel"),
-    *map(" ".join, ["没错", "不等", "不只", "不止", "不到", "不已", "不幸"]),
-    *map(" ".join, ["无处", "无疑", "非典", "非得"]),
-}
-"""These deny nothing."""
-_DOUBTFUL, _PLAUSIBLE, _IN_PLACE, _CONTRADICTING, _INSERTED = range(5)
-"""Unless the texts agree around a negation, another word may stand for it, as "lack" does."""
+_AROUND = 3
+_SOURCE_AGREES, _SOURCE_DIFFERS = -2.1, 0.9
+_OTHER_HAS_NONE, _BOTH_HAVE_SPARE, _IMPLIED = 1.0, -1.1, -1.7
+_CONTRADICTS, _MATCHED_AROUND = 1.0, 1.6
+_INSERTED, _UNPLACED, _REWORDED = 0.4, -1.0, -1.4
+"""In its place the other text has nothing, or there is no telling, or it has other words."""
+_ENOUGH = -0.05
 
 
 def changed_negations(pairs: Pairs) -> Faults:
-    """The count of negations must differ, and the alignment must show the odd one out."""
     own, wanted, sources = pairs.hypothesis, pairs.reference, pairs.sources
     said, meant, given = (
         texts.count(texts.shared(_are_negations)) for texts in (own.texts, wanted.texts, sources)
     )
     has_source = pairs.has_source & bool(language_facts(sources.metric.text_language).negations)
-    # How sure the alignment must be, if the source sides with the output, against it, or neither.
-    sides = [has_source & (said == given), has_source & ((said > meant) == (said > given))]
-    needed = np.select(sides, [_INSERTED, _PLAUSIBLE], _IN_PLACE)
+    sides = [said == given, (said > meant) == (said > given)]
+    signs = has_source * np.select(sides, [_SOURCE_AGREES, _SOURCE_DIFFERS], 0)
+    signs += _OTHER_HAS_NONE * (np.minimum(said, meant) == 0)
     # If both have a negation left over, the two may well say the same in different places.
     spare = [
         side.texts.count(side.texts.shared(_are_negations) & ~side.is_matched)
         for side in (own, wanted)
     ]
-    needed = np.maximum(needed, _CONTRADICTING * (np.minimum(*spare) > 0))
+    signs += _BOTH_HAVE_SPARE * (np.minimum(*spare) > 0)
     has_more = (said > meant) & (wanted.texts.sizes > 0)
-    for pair, span in _lone_negations(own, wanted, has_more, needed):
+    for pair, span in _lone_negations(own, wanted, has_more, signs):
         yield pair, Fault(f"adds the negation in {quoted(span)}", [span], [])
-    for pair, span in _lone_negations(wanted, own, said < meant, needed):
+    for pair, span in _lone_negations(wanted, own, said < meant, signs):
         yield pair, Fault(f"lacks the negation in {quoted(span)}", [], [span])
 
 
@@ -55,32 +58,37 @@ def _are_negations(texts: Texts) -> Bools:
 
 
 def _lone_negations(
-    side: Side, other: Side, is_doubted: Bools, needed: Ints
+    side: Side, other: Side, is_doubted: Bools, signs: Floats
 ) -> Iterator[tuple[int, Span]]:
     """Yield the likeliest negation of each doubted pair, with the words around it."""
     texts = side.texts
-    chosen = texts.shared(_are_negations) & is_doubted[texts.owners]
-    for pair, rows in texts.by_text(chosen & (side.alignment[:, TIER] != PARAPHRASE)).items():
+    chosen = is_doubted[texts.owners]
+    chosen &= texts.shared(_are_negations) & ~are_in_idioms(texts, chosen)
+    chosen &= side.alignment[:, TIER] != PARAPHRASE
+    implies = imply_negation(other.texts, is_doubted[other.texts.owners] & ~other.is_matched)
+    signs = signs + _IMPLIED * (other.texts.count(implies) > 0)
+    for pair, rows in texts.by_text(chosen).items():
         bounds = texts.rows(pair)
-        sign, row = max((_sign(side, other, row, bounds), row) for row in rows)
-        if sign >= needed[pair]:
+        sign, row = max((_signs_at(side, other, row, bounds, implies), row) for row in rows)
+        if signs[pair] + sign >= _ENOUGH:
             yield pair, texts.span(max(bounds.start, row - 1), min(bounds.stop, row + 3))
 
 
-def _sign(side: Side, other: Side, row: int, bounds: slice) -> int:
-    """How strongly the alignment suggests that the other text lacks this negation."""
-    if side.texts.flags[row] & fact.HAS_NEGATIVE_AFFIX:
-        return _CONTRADICTING if side.alignment[row + 1, IS_CONTRADICTED] else _DOUBTFUL
-    near = slice(max(bounds.start, row - _BEFORE), min(bounds.stop, row + _AFTER + 1))
+def _signs_at(side: Side, other: Side, row: int, bounds: slice, implies: Bools) -> float:
+    """How strongly the alignment around a negation suggests that the other text lacks it."""
+    is_affix = bool(side.texts.flags[row] & fact.HAS_NEGATIVE_AFFIX)
+    near = slice(row + 1, row + 2) if is_affix else _within(bounds, row - _BEFORE, row + _AFTER)
     contradicts = any(side.alignment[near, IS_CONTRADICTED].tolist())
-    if side.is_matched[row] and not contradicts:
-        return _DOUBTFUL
-    if " ".join(side.texts.spelt(range(row, min(row + 2, bounds.stop)))) in _IDIOMS:
-        return _DOUBTFUL
+    if (is_affix or side.is_matched[row]) and not contradicts:
+        return -np.inf
+    around = side.is_matched[_within(bounds, row - _AROUND, row + _AROUND)].tolist()
+    signs = _CONTRADICTS * contradicts + _MATCHED_AROUND * sum(around) / len(around)
     gap = side.counterpart(range(row, row + 1), other)
-    if contradicts:
-        return _INSERTED if gap is not None and len(gap) <= 1 else _CONTRADICTING
-    if gap is not None or side.is_matched[row + 1 : near.stop][:2].any():
-        return _IN_PLACE
-    # Many Chinese words merely contain a negation.
-    return _DOUBTFUL if side.texts.flags[row] & fact.IS_UNSPACED else _PLAUSIBLE
+    if not gap:
+        return signs + (_UNPLACED if gap is None else _INSERTED)
+    words = np.count_nonzero(~other.is_matched[gap] & (other.texts.kinds[gap] == fact.CONTENT))
+    return signs + _REWORDED * (int(words) > 1) + _IMPLIED * bool(implies[gap].any())
+
+
+def _within(bounds: slice, first: int, last: int) -> slice:
+    return slice(max(bounds.start, first), min(bounds.stop, last + 1))

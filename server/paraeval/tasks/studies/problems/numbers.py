@@ -1,6 +1,7 @@
 """Numbers that differ from the reference's, by value and however they are written."""
 
 import functools
+import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
@@ -20,6 +21,9 @@ _SHORTEST_NUMBER_WORD = 4
 """In bytes."""
 _MOST_NUMBERS = 50
 """Of one text's unmatched numbers, only these are looked at."""
+_HALF = re.compile("half|halb|hälfte|半")
+_LAYOUT = re.compile(r"(?<=\d)[ ,](?=\d{3}\b)| (?=/)|(?<=/) ")
+"""Between the digits of "36 400" or "21 / 38"."""
 
 
 class _Number(NamedTuple):
@@ -59,7 +63,15 @@ def changed_numbers(pairs: Pairs) -> Faults:
             missed = (each for each in old if said[each.stem] < given[each.stem])
             is_lost = any(_is_wrong(each, new, is_said_elsewhere=False) for each in missed)
         if is_added or is_lost:
-            yield pair, exchanged(_spans(own, new), _spans(wanted, old))
+            spans = _spans(own, new), _spans(wanted, old)
+            if not _differ_in_layout(*spans):
+                yield pair, exchanged(*spans)
+
+
+def _differ_in_layout(own: list[Span], wanted: list[Span]) -> bool:
+    first, second = ([span.text for span in spans] for spans in (own, wanted))
+    plain = functools.partial(_LAYOUT.sub, "")
+    return first != second and list(map(plain, first)) == list(map(plain, second))
 
 
 def _is_wrong(number: _Number, rivals: list[_Number], is_said_elsewhere: bool) -> bool:
@@ -119,13 +131,18 @@ def _by_text(texts: Texts) -> defaultdict[int, list[int]]:
 
 
 def _is_in_a_word(number: _Number, other: Side, pair: int) -> bool:
-    """Whether an unmatched word of the other text begins with it, as "tenfold" does."""
+    """Whether an unmatched word of the other text may say it, as "tenfold" and "half" do."""
+    text = other.texts.texts[pair].lower()
     words = _spellings(other.texts.metric.text_language).get(number.value, ())
-    if not any(word in other.texts.texts[pair].lower() for word in words):
+    may_be_half = (number.value % 1 == 0.5 or number.value == 50) and bool(_HALF.search(text))
+    if not (may_be_half or any(word in text for word in words)):
         return False
     rows = other.texts.rows(pair)
     free = [rows.start + at for at in places(~other.is_matched[rows])]
-    return any(word.startswith(words) for word in other.texts.spelt(free))
+    return any(
+        word.startswith(words) or (may_be_half and _HALF.search(word))
+        for word in other.texts.spelt(free)
+    )
 
 
 @functools.cache

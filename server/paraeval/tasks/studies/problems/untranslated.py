@@ -1,6 +1,7 @@
 """Outputs that are no translation: empty, copied from the source, or in another language."""
 
 import numpy as np
+from babel import Locale
 
 from paraeval.analysis import facts as fact
 from paraeval.arrays import Bools
@@ -62,7 +63,8 @@ def wrong_language(pairs: Pairs) -> Faults:
         found = stray_language(own.texts[pair], expected)
         if found and found != stray_language(references.texts[pair], expected):
             span = own.span(*own.offsets[pair : pair + 2])
-            yield pair, Fault(f"seems to be in {found}: {quoted(span)}", [span], [])
+            name = Locale("en").languages.get(found, found)
+            yield pair, Fault(f"seems to be in {name}: {quoted(span)}", [span], [])
 
 
 def _are_words(texts: Texts) -> Bools:
