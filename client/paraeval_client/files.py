@@ -84,14 +84,17 @@ def check_one_stdin(paths: Sequence[Path]) -> None:
 
 
 def side_by_side(
-    paths: Sequence[Path], contents: Sequence[Iterable[str]]
+    paths: Sequence[Path], contents: Sequence[Iterable[str]], advice: str = ""
 ) -> Iterator[tuple[str, ...]]:
-    """As `read_aligned`, for lines that the caller takes from the files."""
+    """As `read_aligned`, for lines that the caller takes from the files.
+
+    `advice` ends the error about different numbers of lines.
+    """
     files = [(line.rstrip(" \r") for line in lines) for lines in contents]
     rows, blanks = zip_longest(*files), 0
     for number, row in enumerate(rows):
         if None in row:
-            _check_ends(paths, number, chain([row], rows))
+            _check_ends(paths, number, chain([row], rows), advice)
         elif not any(row):
             blanks += 1
         else:
@@ -112,7 +115,9 @@ def _is_utf16(line: str) -> bool:
     return line.count("\0") > max(1, len(line) // 3)
 
 
-def _check_ends(paths: Sequence[Path], common: int, rest: Iterable[Sequence[str | None]]) -> None:
+def _check_ends(
+    paths: Sequence[Path], common: int, rest: Iterable[Sequence[str | None]], advice: str
+) -> None:
     """One file has ended after `common` lines, so the others may hold only blank ones."""
     counts, written = [common] * len(paths), False
     for number, row in enumerate(rest, common + 1):
@@ -122,4 +127,4 @@ def _check_ends(paths: Sequence[Path], common: int, rest: Iterable[Sequence[str 
         ]
     if written:
         each = ", ".join(f"{path} has {count}" for path, count in zip(paths, counts, strict=True))
-        raise InputError(f"the files differ in their number of lines: {each}")
+        raise InputError(f"the files differ in their number of lines: {each}{advice}")

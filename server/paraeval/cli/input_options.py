@@ -7,7 +7,7 @@ from pathlib import Path
 
 from paraeval.cli.options import SEVERAL, add_encoding, at_least
 from paraeval.formats import segments
-from paraeval.formats.aligned import AlignedFiles, aligned_blocks, whole_systems
+from paraeval.formats.aligned import AlignedFiles, aligned_blocks, document_block, whole_systems
 from paraeval.formats.language_pairs import target_of
 from paraeval.formats.preprocessing import checked_blocks
 from paraeval_client.errors import InputError
@@ -35,7 +35,8 @@ def add_aligned_files(parser: argparse.ArgumentParser, hypotheses: str) -> None:
         help="tab-separated references on each line of REF",
     )
     add_force(parser)
-    parser.set_defaults(needs=("references",))  # A command replaces it with its metrics' needs.
+    # A command replaces `needs` with its metrics' own.
+    parser.set_defaults(needs=("references",), whole_files=False)
 
 
 def add_force(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +47,11 @@ def add_force(parser: argparse.ArgumentParser) -> None:
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
     add_aligned_files(parser, "each system's output (default: stdin)")
+    parser.add_argument(
+        "--whole-files",
+        action="store_true",
+        help="each of REF, HYP and --source is one text, such as an article or its summary",
+    )
     parser.add_argument(
         "--data",
         type=Path,
@@ -75,6 +81,8 @@ def check_inputs(arguments: argparse.Namespace) -> None:
         raise InputError("give either --data, or REF and -i HYP, not both")
     if arguments.data and arguments.num_refs:
         raise InputError("--num-refs is for REF; in --data, give each reference a column")
+    if arguments.whole_files and (arguments.data or arguments.num_refs):
+        raise InputError("--whole-files takes one text from each file, so no --data or --num-refs")
     if not arguments.data and not arguments.source and "sources" in arguments.needs:
         raise InputError("a metric needs the source texts: give --source FILE, or use --data")
     if not arguments.data and not arguments.references and "references" in arguments.needs:
@@ -99,7 +107,9 @@ def input_blocks(
             source=arguments.source,
             references_per_line=arguments.num_refs,
         )
-        blocks = aligned_blocks(files, columns)
+        # `aligned_blocks` refuses to group plain files.
+        is_whole = arguments.whole_files and not columns.group
+        blocks = iter([document_block(files)]) if is_whole else aligned_blocks(files, columns)
     return blocks if arguments.force else checked_blocks(blocks)
 
 

@@ -140,7 +140,7 @@ def _scorer(arguments: argparse.Namespace, specs: dict[str, str]) -> Any:
 
 
 def _expected_segments(arguments: argparse.Namespace) -> int | None:
-    if not arguments.references or not sys.stderr.isatty():
+    if not arguments.references or arguments.whole_files or not sys.stderr.isatty():
         return None
     path = arguments.references[0]
     if not path.is_file() or path.stat().st_size > _COUNTED_BYTES:

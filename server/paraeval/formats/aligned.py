@@ -14,8 +14,9 @@ from paraeval.formats.records import field_records
 from paraeval.formats.segments import Block, SegmentColumns
 from paraeval.formats.text_files import TextFile, open_text
 from paraeval.formats.wmt import WmtSet, read_wmt
+from paraeval.limits import Limits
 from paraeval_client.errors import InputError
-from paraeval_client.files import STDIN, check_one_stdin, side_by_side
+from paraeval_client.files import STDIN, check_one_stdin, read_lines, side_by_side
 
 _Rows = Iterator[tuple[str, ...]]
 
@@ -28,12 +29,34 @@ class AlignedFiles(NamedTuple):
     source: Path | None = None
     references_per_line: int | None = None
 
+    def sides(self) -> tuple[Sequence[Path], Sequence[Path], Sequence[Path]]:
+        """The paths of the hypotheses, the references and the sources."""
+        segments.check_distinct(self.hypotheses)
+        paths = self.hypotheses or [STDIN], self.references, [*filter(None, [self.source])]
+        check_one_stdin([*chain(*paths)])
+        return paths
+
+
+def document_block(files: AlignedFiles) -> Block:
+    """Take each whole file as one text, as an article and its summary are saved."""
+    paths = files.sides()
+    hypotheses, references, sources = (
+        [_document(path, files.encoding) for path in side] for side in paths
+    )
+    count = len(hypotheses)
+    return Block(
+        reference_paths=files.references,
+        systems=list(map(_name, paths[0])),
+        hypotheses=hypotheses,
+        references=[references] * count,
+        sources=sources * count,
+        lines=[1] * count,
+    )
+
 
 def aligned_blocks(files: AlignedFiles, columns: SegmentColumns) -> Iterator[Block]:
     """Pair texts by line, or by id if the references are a test set, which has `columns` too."""
-    segments.check_distinct(files.hypotheses)
-    paths = files.hypotheses or [STDIN], files.references, [*filter(None, [files.source])]
-    check_one_stdin([*chain(*paths)])
+    paths = files.sides()
     hypotheses, references, sources = (
         [open_text(path, files.encoding) for path in side] for side in paths
     )
@@ -59,6 +82,15 @@ def whole_systems(blocks: Iterable[Block]) -> dict[str, Block]:
     return dict(systems)
 
 
+def _document(path: Path, encoding: str) -> str:
+    limits, lines, size = Limits.from_environment(), [], 0
+    for line in read_lines(path, encoding):
+        lines.append(line.rstrip(" \r"))
+        size += len(line) + 1
+        limits.check("source_characters", size - 1, f"{path}, up to line {len(lines):,},")
+    return "\n".join(lines).strip("\n")
+
+
 def _line_blocks(
     files: AlignedFiles,
     hypotheses: Sequence[TextFile],
@@ -70,8 +102,9 @@ def _line_blocks(
     rows = side_by_side(
         [file.path for file in chain(*sides.values())],
         [_lines(file, side, count) for side, own in sides.items() for file in own],
+        "; if each is one document, give `score` or `explain` --whole-files" * bool(sources),
     )
-    names = [_name(file) for file in hypotheses]
+    names = [_name(file.path) for file in hypotheses]
     if not files.hypotheses:
         names, rows = _pasted_systems(rows)
     own, first = slice(len(names), len(names) + len(references)), 1
@@ -154,7 +187,7 @@ def _test_set(
             whole.sources = whole.in_order(file.path, _lines(file, "source"))
     for file in sorted(hypotheses, key=lambda file: file.is_test_set):
         if not file.is_test_set:
-            whole.systems[_name(file)] = whole.in_order(file.path, _lines(file, "hypothesis"))
+            whole.systems[_name(file.path)] = whole.in_order(file.path, _lines(file, "hypothesis"))
         elif (own := read_wmt(file)).systems or own.references:
             whole.merge(WmtSet(file.path, own.labels, systems=own.systems or own.references))
         else:
@@ -162,8 +195,8 @@ def _test_set(
     return whole
 
 
-def _name(file: TextFile) -> str:
-    return "stdin" if file.path == STDIN else str(file.path)
+def _name(path: Path) -> str:
+    return "stdin" if path == STDIN else str(path)
 
 
 def _runs(rows: _Rows, overhead: int) -> Iterator[list[tuple[str, ...]]]:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from rich.text import Text
 _VISIBLE = {code: 0x2400 + code for code in range(0x20) if chr(code) not in "\n\t"}
 _VISIBLE |= dict.fromkeys([*range(0x7F, 0xA0), *range(0xD800, 0xE000)], 0xFFFD)
 _PIPE_WIDTH = 10_000
+_PADDING = re.compile(r"(?<! ) +$", re.MULTILINE)
 
 
 def visible(text: str) -> str:
@@ -50,7 +52,9 @@ def print_table(
     output = console()
     if title:
         output.print(plain(title), style="bold")
-    output.print(table)
+    with output.capture() as printed:
+        output.print(table)
+    print(_PADDING.sub("", printed.get()), end="")
 
 
 def print_line(text: str = "") -> None:
