@@ -44,7 +44,7 @@ def encoder() -> Encoder:
     return Encoder(INFERENCE, bfloat16=True)
 
 
-def read_items(store: Path, name: str, count: int | None, references: int | None) -> list[Item]:
+def read_items(store: Path, name: str, count: int | None) -> list[Item]:
     """Read a seeded sample of a set's articles. The model's answers are kept in `store`."""
     rows, source = read_judgments(name), SUMMARIES[name]
     articles = sorted({row["item"] for row in rows})
@@ -54,7 +54,7 @@ def read_items(store: Path, name: str, count: int | None, references: int | None
     for article in articles[:count]:
         own = [row for row in rows if row["item"] == article]
         summaries = Batch([row["hypothesis"] for row in own])
-        targets = Batch(own[0]["references"][:references])
+        targets = Batch(own[0]["references"])
         pairs = [(one, other) for one in range(len(own)) for other in range(len(targets))]
         matched = list(match_words(METRIC.fast, summaries, targets, pairs))
         facing = [(reference, hypothesis.text) for hypothesis, reference in matched]

@@ -16,10 +16,8 @@ from paraeval.metrics.overlap import F
 from paraeval.metrics.pyramid.head import HEAD_FILE, Head
 from paraeval.models.pinned import INFERENCE
 
-SAMPLES = {"realsumm": 80, "pyrxsum": 100, "summeval": 20}
+SAMPLES = {"realsumm": 100, "pyrxsum": 100, "summeval": 40}
 """How many of each set's 100 articles are read."""
-REFERENCES = 2
-"""How many of SummEval's eleven are read."""
 LABELLED = ("realsumm", "pyrxsum")
 
 _RIDGE = 0.03
@@ -74,12 +72,12 @@ def correlations(items: list[Item], head: Head) -> Floats:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.pyramid.fit", description=__doc__)
     parser.add_argument("--answers", type=Path, help="keep the model's answers in this folder")
-    parser.add_argument("--all", action="store_true", help="read every article and reference")
+    parser.add_argument("--all", action="store_true", help="read every article")
     parser.add_argument("--write", action="store_true", help="replace the head in the package")
     arguments = parser.parse_args()
     store = arguments.answers or cache_folder("pyramid-answers")
     sets = {
-        name: read_items(store, name, *((None, None) if arguments.all else (count, REFERENCES)))
+        name: read_items(store, name, None if arguments.all else count)
         for name, count in SAMPLES.items()
     }
     print("| set | articles | `paraeval-summ++` | `paraeval-summ-deep` | gain |")
