@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 from numpy.typing import NDArray
 
-from paraeval.kernels.entries import ENTRIES, Entry
+from paraeval.kernels.entries import ENTRIES, Entry, Urgency
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,12 +20,17 @@ COUNTS_REFERENCES: dict[Callable[..., Any], bool] = {}
 
 def kernel(function: Function) -> Function:
     """For a function that Python calls, by position. It runs without the GIL or bounds checks."""
-    return _enter(function, is_large=False)
+    return _enter(function, Urgency.USUAL)
 
 
 def large_kernel(function: Function) -> Function:
-    """A kernel that is slow to compile, and so starts compiling as soon as any other has to."""
-    return _enter(function, is_large=True)
+    """A kernel so slow to compile that it starts early, and the other cores work ahead meanwhile."""
+    return _enter(function, Urgency.FIRST)
+
+
+def rare_kernel(function: Function) -> Function:
+    """A kernel that the default metrics import but do not call, and so is not worked on ahead."""
+    return _enter(function, Urgency.ON_DEMAND)
 
 
 def inner_kernel(function: Function) -> Function:
@@ -44,8 +49,8 @@ def prefetch(array: NDArray[Any], row: int) -> None:
     """In a kernel, have the processor fetch a row that will soon be read. Any row is safe."""
 
 
-def _enter(function: Function, *, is_large: bool) -> Function:
-    entry = Entry(function, is_large)
+def _enter(function: Function, urgency: Urgency) -> Function:
+    entry = Entry(function, urgency)
 
     @functools.wraps(function)
     def call(*arguments: object) -> Any:

@@ -4,52 +4,77 @@ import functools
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from enum import IntEnum
+from operator import attrgetter
 from typing import Any
 
 from paraeval.kernels import stored
 
 ENTRIES: dict[str, "Entry"] = {}
 """Those of the modules imported so far, by name."""
+_BEGUN: set["Entry"] = set()
+
+
+class Urgency(IntEnum):
+    FIRST, USUAL, ON_DEMAND = range(3)
 
 
 class Entry:
-    def __init__(self, function: Callable[..., Any], is_large: bool) -> None:
-        self.function, self.is_large = function, is_large
+    def __init__(self, function: Callable[..., Any], urgency: Urgency) -> None:
+        self.function, self.urgency = function, urgency
         self.name = f"{function.__module__}:{function.__name__}"
         self.key = stored.key_of(function.__code__.co_filename)
+        self.symbol = f"{self.name}:{self.key}"
         self.native: Callable[[tuple[object, ...]], Any] | None = None
         self.lock = threading.Lock()
+        self._code: bytes | None = None
 
     def load(self) -> Callable[[tuple[object, ...]], Any]:
         from paraeval.kernels.loading import load
 
         with self.lock:
             if self.native is None:
-                code = stored.read(self.name, self.key) or self._compile()
-                self.native = load(code, self.symbol, self.function)
+                if not self.is_compiled():
+                    _say_compiling()
+                    _work_ahead()
+                self.native = load(self.compile(), self.symbol, self.function)
             return self.native
 
-    @property
-    def symbol(self) -> str:
-        return f"{self.name}:{self.key}"
+    def is_compiled(self) -> bool:
+        self._code = self._code or stored.read(self.name, self.key)
+        return self._code is not None
 
-    def _compile(self) -> bytes:
-        from paraeval.kernels.workers import compile_in_worker
+    def compile(self) -> bytes:
+        if not self.is_compiled():
+            from paraeval.kernels.workers import compile_in_worker
 
-        _say_compiling()
-        for other in list(ENTRIES.values()):
-            if other.is_large and other.native is None and not other.lock.locked():
-                threading.Thread(target=_load_ahead, args=[other], daemon=True).start()
-        code = compile_in_worker(self.symbol)
-        stored.write(self.name, self.key, code)
-        return code
+            self._code = compile_in_worker(self.symbol)
+            stored.write(self.name, self.key, self._code)
+        assert self._code
+        return self._code
 
 
-def _load_ahead(entry: Entry) -> None:
-    with suppress(Exception):  # The kernel's own caller will meet the error.
-        entry.load()
+def _work_ahead() -> None:
+    """If a large kernel is missing, keep every worker busy with what its callers will need."""
+    from paraeval.kernels.workers import worker_count
+
+    entries = sorted(ENTRIES.values(), key=attrgetter("urgency"))
+    large = [entry for entry in entries if entry.urgency == Urgency.FIRST]
+    if missing := [entry for entry in large if not (entry in _BEGUN or entry.is_compiled())]:
+        _BEGUN.update(missing)
+        queue = iter([entry for entry in entries if entry.urgency != Urgency.ON_DEMAND])
+        for _ in range(worker_count()):
+            threading.Thread(target=_compile_each, args=[queue], daemon=True).start()
+
+
+def _compile_each(entries: Iterator[Entry]) -> None:
+    for entry in entries:
+        if (lock := entry.lock).acquire(blocking=False):
+            with suppress(Exception):  # The kernel's own caller will meet the error.
+                entry.compile()
+            lock.release()
 
 
 @functools.cache

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 
 from paraeval.kernels.entries import ENTRIES, Entry
 from paraeval.kernels.workers import worker_count
 
 _PACKAGE = Path(__file__).parents[1]
-_DECORATOR = re.compile(rb"\n@(large_)?kernel\b")
+_DECORATOR = re.compile(rb"\n@(large_|rare_)?kernel\b")
 
 
 def load_every_kernel(*, with_table_builder: bool) -> int:
@@ -24,7 +25,7 @@ def load_every_kernel(*, with_table_builder: bool) -> int:
             import_module(name)
     entries = [entry for entry in ENTRIES.values() if entry.function.__module__ in modules]
     with ThreadPoolExecutor(worker_count()) as pool:
-        return len(list(pool.map(Entry.load, sorted(entries, key=lambda each: not each.is_large))))
+        return len(list(pool.map(Entry.load, sorted(entries, key=attrgetter("urgency")))))
 
 
 def _kernel_modules() -> Iterator[str]:

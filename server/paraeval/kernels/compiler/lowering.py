@@ -12,7 +12,7 @@ from types import FunctionType
 from typing import Annotated, Any, get_args, get_origin
 
 import numba
-from numba.core import codegen, compiler, errors, typed_passes, types, untyped_passes
+from numba.core import codegen, compiler, errors, targetconfig, typed_passes, types, untyped_passes
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.extending import typeof_impl
 
@@ -119,6 +119,8 @@ def _adapt_numba() -> None:
     codegen.JITCPUCodegen.set_env = lambda *arguments: None
     # Type inference raises and catches thousands of errors, and would colour each one's message.
     errors.HighlightColorScheme._markup = lambda self, message, *colour: message
+    # Its settings are compared some 100,000 times, and it would spell out all their defaults.
+    targetconfig.TargetConfig.values = lambda self: self._values
     add_primitives()
     cpu_target.target_context.refresh()
 

@@ -9,7 +9,7 @@ import numpy as np
 from paraeval.alignment import matches as tiers
 from paraeval.alignment.matches import OTHER_END, OTHER_START, TIER
 from paraeval.arrays import FloatMatrix, Floats, Ints
-from paraeval.kernels import kernel
+from paraeval.kernels import rare_kernel
 from paraeval.metrics.graded import columns as column
 from paraeval.metrics.graded.columns import Observations
 from paraeval.metrics.graded.parameters import Parameters
@@ -80,7 +80,7 @@ def explain_pair(
     return found, own + others
 
 
-@kernel
+@rare_kernel
 def weigh_all(
     seen: Observations, hypothesis: Observations, reference_terms: int, fit: Parameters
 ) -> FloatMatrix:

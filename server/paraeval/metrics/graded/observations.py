@@ -7,7 +7,7 @@ from paraeval.alignment.aligner import Prepared, align
 from paraeval.alignment.chains import NOWHERE, Chains
 from paraeval.analysis import facts as fact
 from paraeval.arrays import IntMatrix, Ints
-from paraeval.kernels import kernel, leaf_kernel
+from paraeval.kernels import leaf_kernel, rare_kernel
 from paraeval.metrics.graded import columns as column
 from paraeval.metrics.graded.bigrams import Bigrams, observe_bigrams, prefetch_bigrams
 from paraeval.metrics.graded.columns import Observations
@@ -21,7 +21,7 @@ from paraeval.tables.index import FULL_STRENGTH, PhraseIndex
 _LONG_WORD, _USUAL_LENGTH = 12, 0.4
 
 
-@kernel
+@rare_kernel
 def observe(
     index: PhraseIndex,
     bigrams: Bigrams,

@@ -7,7 +7,7 @@ sentence of the hypothesis. From left to right, marks are hits while both texts 
 import numpy as np
 
 from paraeval.arrays import Bools, ByteMatrix, Bytes, FloatMatrix, Floats, Ints
-from paraeval.kernels import inner_kernel, kernel
+from paraeval.kernels import inner_kernel, rare_kernel
 from paraeval.metrics.contract import Pairing
 from paraeval.metrics.rouge.counts import HITS, HYPOTHESIS_SIZE, REFERENCE_SIZE
 from paraeval.metrics.rouge.lcs import (
@@ -41,7 +41,7 @@ def _most_tokens(left: Summaries, right: Summaries, pairs: Pairing) -> int:
     return max(longest(left.offsets, pairs.hypotheses), longest(right.offsets, pairs.references))
 
 
-@kernel
+@rare_kernel
 def _union_counts(
     left: Summaries,
     right: Summaries,

@@ -8,7 +8,7 @@ import numpy as np
 
 from paraeval.arrays import Floats, Ints
 from paraeval.caller import check_caller, stop_flag
-from paraeval.kernels import kernel
+from paraeval.kernels import rare_kernel
 from paraeval.metrics.contract import Pairing
 from paraeval.metrics.ngrams import clipped_matches
 from paraeval.metrics.rouge.base import Rouge
@@ -107,7 +107,7 @@ def _read_skip_bigrams(batch: Batch, reading: Reading, with_unigrams: bool) -> S
     return SkipBigrams(offsets, Tokens(*_skip_bigrams(ids, offsets, with_unigrams, reading.perl)))
 
 
-@kernel
+@rare_kernel
 def _skip_bigrams(ids: Ints, texts: Ints, with_unigrams: bool, perl: bool) -> tuple[Ints, Ints]:
     units = np.empty(len(ids) * (_MOST_SKIPPED + 1 + with_unigrams), np.int64)
     offsets, count = np.zeros(len(texts), np.int64), 0

@@ -3,14 +3,14 @@
 import numpy as np
 
 from paraeval.arrays import Bools, Bytes, FloatMatrix, Floats, Ints
-from paraeval.kernels import inner_kernel, kernel
+from paraeval.kernels import inner_kernel, rare_kernel
 from paraeval.metrics.rouge.counts import HITS, HYPOTHESIS_SIZE, REFERENCE_SIZE
 from paraeval.metrics.rouge.lcs import BLOCK, LOW_BIT, NO_BITS, TOP, Bits, longest
 
 _BLOCK_SHIFT = np.uint64(6)
 
 
-@kernel
+@rare_kernel
 def weighted_counts(
     left: Ints,
     left_offsets: Ints,
@@ -36,7 +36,7 @@ def weighted_counts(
     return counts
 
 
-@kernel
+@rare_kernel
 def run_weights(most: int, power: float) -> Floats:
     weights = np.empty(most + 1)
     for length in range(most + 1):
