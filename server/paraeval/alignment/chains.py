@@ -27,10 +27,13 @@ class Chains(NamedTuple):
 
 @inner_kernel
 def chain(items: Ints) -> Chains:
-    size = table_size(2 * len(items))
-    keys, heads = np.zeros(size, np.int64), np.full(size, NOWHERE, np.int64)
-    following, repeats = np.empty(len(items), np.int64), np.empty(len(items), np.int64)
-    for place in range(len(items) - 1, -1, -1):
+    size, places = table_size(2 * len(items)), len(items)
+    whole = np.empty(2 * (size + places), np.int64)  # Four allocations would take longer than this.
+    keys, heads = whole[:size], whole[size : 2 * size]
+    following, repeats = whole[2 * size : 2 * size + places], whole[2 * size + places :]
+    for slot in range(size):
+        keys[slot], heads[slot] = 0, NOWHERE
+    for place in range(places - 1, -1, -1):
         key = extend(EMPTY, items[place])
         slot = find_slot(keys, keys, key)
         following[place] = heads[slot]

@@ -48,7 +48,7 @@ def find_links(index: PhraseIndex, left: Chains, right: Chains) -> IntMatrix:
         if first_place(my_keys, my_heads, phrase) != place:
             continue
         for entry in range(offsets[phrase], offsets[phrase + 1]):
-            if not may_have[np.uint64(paraphrases[np.uint64(entry)] & (_FILTER - 1))]:
+            if not may_have[paraphrases[entry] & (_FILTER - 1)]:
                 continue
             other = first_place(their_keys, their_heads, paraphrases[entry])
             if other != NOWHERE:

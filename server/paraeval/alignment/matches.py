@@ -3,6 +3,8 @@
 No term is matched twice. `mine` is the side in hand, and `theirs` is the other.
 """
 
+import numpy as np
+
 from paraeval.analysis.facts import FUNCTION, KIND
 from paraeval.arrays import IntMatrix
 from paraeval.kernels import leaf_kernel
@@ -24,7 +26,7 @@ _CLAUSE = 7
 @leaf_kernel
 def is_match(tier: int) -> bool:
     """Related words and antonyms are aligned, but do not match."""
-    return tier != UNMATCHED and tier != RELATED and tier != ANTONYM
+    return (tier != UNMATCHED) & (tier != RELATED) & (tier != ANTONYM)
 
 
 @leaf_kernel
@@ -38,10 +40,10 @@ def support(
     count = int(start == other_start == 0) + int(end == len(mine) and other_end == len(theirs))
     for term in range(max(0, start - REACH), start):
         drift = abs(mine[term, OTHER_START] - other_start - (term - start))
-        count += mine[term, TIER] != UNMATCHED and drift <= REACH
+        count += (mine[term, TIER] != UNMATCHED) & (drift <= REACH)
     for term in range(end, min(len(mine), end + REACH)):
         drift = abs(mine[term, OTHER_START] - other_end - (term - end))
-        count += mine[term, TIER] != UNMATCHED and drift <= REACH
+        count += (mine[term, TIER] != UNMATCHED) & (drift <= REACH)
     return count
 
 
@@ -55,11 +57,11 @@ def context_of(
     no longer than a clause leave little room for chance.
     """
     start, end, other_start, other_end = spans
-    content = 0
+    content, lowest, highest = 0, other_start - _CLAUSE, other_end + _CLAUSE
     for near in range(max(0, start - _CLAUSE), min(len(mine), end + _CLAUSE)):
-        is_content = facts[near, KIND] != FUNCTION and not start <= near < end
-        is_near = other_start - _CLAUSE <= mine[near, OTHER_START] < other_end + _CLAUSE
-        content += is_content and is_near and is_match(mine[near, TIER])
+        is_content = (facts[near, KIND] != FUNCTION) & ((near < start) | (near >= end))
+        is_near = np.uint64(mine[near, OTHER_START] - lowest) < np.uint64(highest - lowest)
+        content += is_content & is_near & is_match(mine[near, TIER])
     neighbours = support(mine, theirs, start, end, other_start, other_end)
     if max(len(mine), len(theirs)) <= _CLAUSE:
         return 2 + min(neighbours, 2)

@@ -91,13 +91,12 @@ def _propose_best(
         other = free[0, at]
         splits, joins = joined == right[other, ID], left[term, ID] == free[1, at]
         is_negated = (left[term, KIND] == NEGATION) != (right[other, KIND] == NEGATION)
-        if (splits or joins) and not is_negated:
+        if (splits | joins) and not is_negated:
             spans = term, term + 1 + splits, other, other + 1 + joins
             propose(candidates, row, *spans, VARIANT, FULL_STRENGTH)
             return True
-        if left[term, KIND] == right[other, KIND] == CONTENT and _may_be_alike(
-            left, term, right, other
-        ):
+        are_words = (left[term, KIND] == CONTENT) & (right[other, KIND] == CONTENT)
+        if are_words & _may_be_alike(left, term, right, other):
             likeness = _likeness(left, term, right, other, letters, roots)
             if likeness > best:
                 best, spans = likeness, (term, term + 1, other, other + 1)

@@ -76,7 +76,7 @@ def entry_of(table: SmallInts, code: int) -> int:
     """A character's class, case and form, packed for the three functions below."""
     if code >= _TABULATED:
         return code << _FORM_SHIFT | (UNSPACED if code <= _LAST_IDEOGRAPH else STRAY)
-    return int(table[np.uint64(code)])
+    return int(table[code])
 
 
 @leaf_kernel

@@ -71,10 +71,11 @@ def _scan(
     for number in range(len(marks)):
         span = bounds[number], bounds[number + 1]
         offsets[number + 1] = _scan_text(text, *span, point, tokens, offsets[number], marks[number])
-    for token in range(offsets[-1]):
+    count = offsets[len(marks)]
+    for token in range(count):
         tokens[token, START] = places[tokens[token, FIRST]]
         tokens[token, END] = places[tokens[token, LAST]]
-    return tokens[: offsets[-1]], offsets, text, marks
+    return tokens[:count], offsets, text, marks
 
 
 @leaf_kernel
@@ -89,9 +90,9 @@ def _decode(
     for number in range(len(texts) - 1):
         at, previous, ignored = texts[number], SPACE, 0
         while at < texts[number + 1]:
-            places[np.uint64(count)] = at
+            places[count] = at
             code, at = decode(data, at)
-            entry = text[np.uint64(count)] = entry_of(table, code)
+            entry = text[count] = entry_of(table, code)
             kind = class_of(entry)
             ignored = (ignored + 1) * (kind == IGNORED)
             if 0 < ignored <= _MOST_IGNORED:
@@ -99,7 +100,7 @@ def _decode(
             most_tokens += (kind != SPACE) & ((kind != LETTER) | (previous != LETTER))
             previous, count = kind, count + 1
         bounds[number + 1] = count
-    places[count] = texts[-1]
+    places[count] = texts[len(texts) - 1]
     return most_tokens
 
 
@@ -110,7 +111,7 @@ def _scan_text(
     """Write one text's tokens from row `count` on, and return the row after them."""
     at, first_token, has_words = first, count, _has_words(text, first, end)
     while at < end:
-        start, kind = at, class_of(text[np.uint64(at)])
+        start, kind = at, class_of(text[at])
         if kind in (LETTER, UNSPACED):
             at = _read_word(text, at, end, tokens, count)
         elif kind == SPACE or _is_minus(text, first, at, end):
@@ -218,7 +219,7 @@ def _read_word(text: SmallInts, at: int, end: int, tokens: IntMatrix, row: int) 
     start, is_spaced = at, class_of(text[at]) == LETTER
     word, trigrams, recent, letters, capitals, is_initials = EMPTY, 0, 0, 0, 0, False
     while at < end:
-        entry = text[np.uint64(at)]
+        entry = text[at]
         kind, code = class_of(entry), form_of(entry)
         if (kind == LETTER and is_spaced) or kind == ACCENT or at == start:
             word = extend(extend(word, _S), _S) if code == _SHARP_S else extend(word, code)

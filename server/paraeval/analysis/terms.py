@@ -93,7 +93,7 @@ def _make_terms(
         end = _rewrite(entries, tokens, slots, texts[text], texts[text + 1], facts, first)
         end = offsets[text + 1] = join_numbers(facts, first, end)
         mark_names(facts, first, end, capitalises_nouns)
-    return facts[: offsets[-1]], offsets
+    return facts[: offsets[len(texts) - 1]], offsets
 
 
 @leaf_kernel

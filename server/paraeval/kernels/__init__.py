@@ -24,7 +24,7 @@ def kernel(function: Function) -> Function:
 
 
 def large_kernel(function: Function) -> Function:
-    """A kernel so slow to compile that it starts early, and the other cores work ahead meanwhile."""
+    """A kernel so slow to compile that it starts early, while the other cores work ahead."""
     return _enter(function, Urgency.FIRST)
 
 

@@ -121,7 +121,7 @@ def _match_in_bits(
         step = size if first + size == len(hypothesis) else _BITS - orders + 1
         starts = np.int64(~np.uint64(0) >> np.uint64(_BITS - step))
         for bit in range(size):
-            token = hypothesis[np.uint64(first + bit)]
+            token = hypothesis[first + bit]
             slot = slots[bit] = find_slot(keys, masks, token)
             keys[slot] = token
             masks[slot] |= 1 << bit
@@ -153,7 +153,7 @@ def _match_in_bits(
             matches[order] += count_bits(np.uint64(matched[order]))
             matched[order] = 0
         for bit in range(size):
-            masks[np.uint64(slots[bit])] = 0
+            masks[slots[bit]] = 0
         first += step
 
 
@@ -182,5 +182,5 @@ def _match_in_table(hypothesis: Ints, right: Ints, offsets: Ints, own: Ints, mat
 def _ngram(ids: Ints, start: int, length: int) -> int:
     ngram = EMPTY
     for at in range(start, start + length):
-        ngram = extend(ngram, ids[np.uint64(at)])
+        ngram = extend(ngram, ids[at])
     return ngram

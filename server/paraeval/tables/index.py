@@ -113,10 +113,10 @@ def find_phrases(
     while True:
         found = np.empty((3, capacity), np.int64)
         _list_phrases(slots, ids, begins_sentence, texts, shortest, found, offsets)
-        if offsets[-1] <= capacity:
-            count = offsets[-1]
+        count = offsets[len(texts) - 1]
+        if count <= capacity:
             return Occurrences(found[0][:count], found[1][:count], found[2][:count], offsets)
-        capacity = offsets[-1]
+        capacity = count
 
 
 @leaf_kernel

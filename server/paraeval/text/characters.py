@@ -71,7 +71,7 @@ def describe(table: SmallInts, code: int) -> tuple[int, int]:
 @leaf_kernel
 def decode(data: Bytes, at: int) -> tuple[int, int]:
     """Return the code point that starts at byte `at` of valid UTF-8, and where the next starts."""
-    code = np.int64(data[np.uint64(at)])  # Unsigned, so numba need not test for a negative index.
+    code = np.int64(data[at])
     if code < 0x80:
         return code, at + 1  # type: ignore[return-value]
     size = 2 + (code >= 0xE0) + (code >= 0xF0)

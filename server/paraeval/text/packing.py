@@ -118,5 +118,5 @@ def _are_equal(data: Bytes, offsets: Ints, one: int, other: int) -> bool:
         return False
     differences = 0
     for at in range(size):
-        differences |= data[np.uint64(offsets[one] + at)] ^ data[np.uint64(offsets[other] + at)]
+        differences |= data[offsets[one] + at] ^ data[offsets[other] + at]
     return differences == 0

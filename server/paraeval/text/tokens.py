@@ -122,12 +122,12 @@ def _split(data: Bytes, texts: Ints, ids: Ints, offsets: Ints, roles: Bytes, pad
         word, previous = EMPTY, _SPACE if padded else _POINT
         while at < end:
             code, at = decode(data, at)
-            role = int(roles[np.uint64(code)])
+            role = int(roles[code])
             if role <= _DIGIT:
                 word, previous = extend(word, code), role
                 continue
             if role == _SPACE:
-                ids[np.uint64(count)] = word
+                ids[count] = word
                 count += word != EMPTY
                 word, previous = EMPTY, role
                 continue
@@ -163,8 +163,8 @@ def _split_characters(
         at, end = texts[text], texts[text + 1]
         while at < end:
             code, at = decode(data, at)
-            ids[np.uint64(count)] = code
-            count += keep_spaces | (roles[np.uint64(code)] != _SPACE)
+            ids[count] = code
+            count += keep_spaces | (roles[code] != _SPACE)
         offsets[text + 1] = count
 
 
@@ -180,7 +180,7 @@ def _split_edges(data: Bytes, texts: Ints, ids: Ints, offsets: Ints, roles: Byte
                 if roles[code] == _SPACE:
                     break
                 stop = following
-            marked_last = roles[data[stop - 1]] == _ALONE
+            marked_last = stop > start and roles[data[stop - 1]] == _ALONE
             if stop - start > 1 and (marked_last or roles[data[start]] == _ALONE):
                 cut = stop - 1 if marked_last else start + 1
                 ids[count], start = _identify(data, start, cut), cut

@@ -46,18 +46,19 @@ def _find_words(
 ) -> tuple[Ints, Ints, Ints, Ints]:
     """Two passes, so that neither has a branch at the end of each word to mispredict."""
     edges, offsets = _find_edges(data, texts, table, letters)
-    ids, starts = np.empty(offsets[-1], np.int64), np.empty(offsets[-1], np.int64)
-    ends, prefixes = np.empty(offsets[-1], np.int64), np.empty(PADDING, np.int64)
+    count = offsets[len(offsets) - 1]
+    ids, starts = np.empty(count, np.int64), np.empty(count, np.int64)
+    ends, prefixes = np.empty(count, np.int64), np.empty(PADDING, np.int64)
     for word in range(len(ids)):
-        start, end = edges[np.uint64(2 * word)], edges[np.uint64(2 * word + 1)]
+        start, end = edges[2 * word], edges[2 * word + 1]
         prefix, bits = EMPTY, 0
         for ahead in range(PADDING):
-            byte = data[np.uint64(start + ahead)]
+            byte = data[start + ahead]
             prefix = prefixes[ahead] = extend(prefix, byte | _LOWER_CASE_BIT)
             bits |= byte
         if bits < 0x80:
             at = min(end, start + PADDING)
-            prefix = prefixes[np.uint64(at - start - 1)]
+            prefix = prefixes[at - start - 1]
         else:
             at, prefix = start, EMPTY
         ids[word], starts[word], ends[word] = _spell(prefix, data, at, end, table), start, end
@@ -72,7 +73,7 @@ def _find_edges(data: Bytes, texts: Ints, table: SmallInts, letters: int) -> tup
     for text in range(len(texts) - 1):
         at, end, inside = texts[text], texts[text + 1], False
         while at < end:
-            edges[np.uint64(count)] = at
+            edges[count] = at
             code, at = decode(data, at)
             kind, lower = describe(table, code)
             was_inside, inside = inside, kind >= DIGIT

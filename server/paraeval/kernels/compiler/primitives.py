@@ -1,4 +1,4 @@
-"""The little that kernels need from LLVM and that numba does not offer."""
+"""The little that kernels need from LLVM and that numba does otherwise, or not at all."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.runtime import nrtdynmod
 from numba.extending import lower_builtin, type_callable
+from numba.np import arrayobj
 
 from paraeval.kernels import prefetch
 
@@ -16,6 +17,7 @@ def add_primitives() -> None:
     type_callable(prefetch)(lambda context: lambda array, row: types.none)
     lower_builtin(prefetch, types.Array, types.Integer)(_prefetch)
     nrtdynmod._define_atomic_inc_dec = _define_counting
+    arrayobj.fix_integer_index = _plain_index
 
 
 def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -27,6 +29,11 @@ def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
     kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
     builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), operands)
     return context.get_dummy_value()
+
+
+def _plain_index(context: Any, builder: Any, kind: Any, index: Any, size: Any) -> Any:
+    """No index counts from the end, since testing each one's sign slows the aligner by 6%."""
+    return context.cast(builder, index, kind, types.intp if kind.signed else types.uintp)
 
 
 def _define_counting(module: Any, operation: str, ordering: str) -> Any:

@@ -61,11 +61,14 @@ def _pair_keys(pairs: IntMatrix) -> Ints:
 
 
 @leaf_kernel
-def prefetch_bigrams(counts: IntMatrix, facts: IntMatrix) -> None:
+def prefetch_bigrams(
+    counts: IntMatrix, facts: IntMatrix, mine: IntMatrix, theirs: IntMatrix
+) -> None:
     """Fetch the counts that `observe_bigrams` may need, while other things are observed."""
     for term in range(1, len(facts)):
-        prefetch_slot(counts, facts[term, ID])
-        prefetch_slot(counts, pair_id(facts[term - 1, ID], facts[term, ID]))
+        is_needed = not follows(mine, theirs, term)  # A product, since a branch would be guessed.
+        prefetch_slot(counts, is_needed * facts[term, ID])
+        prefetch_slot(counts, is_needed * pair_id(facts[term - 1, ID], facts[term, ID]))
 
 
 @leaf_kernel

@@ -19,6 +19,8 @@ _WINDOW = 6
 _LONGEST_GAP = 8
 _OTHER_SIDE = 0.6
 """How far a word counts as context if it has moved from one side of a term to the other."""
+_SHARE_KEPT = np.array([0, _OTHER_SIDE, 1])
+"""By whether a word is matched nearby, and on its own side. A branch would be mispredicted."""
 _LEAST_ISOLATION = 0.2
 
 
@@ -29,8 +31,9 @@ def follows(mine: IntMatrix, theirs: IntMatrix, term: int) -> bool:
         return bool(mine[term, TIER] != UNMATCHED and mine[term, OTHER_START] == 0)
     if term == len(mine):
         return bool(mine[term - 1, OTHER_END] == len(theirs))
-    in_step = mine[term - 1, OTHER_START] <= mine[term, OTHER_START] <= mine[term - 1, OTHER_END]
-    return bool(in_step and mine[term - 1, TIER] != UNMATCHED and mine[term, TIER] != UNMATCHED)
+    start = mine[term, OTHER_START]
+    in_step = (mine[term - 1, OTHER_START] <= start) & (start <= mine[term - 1, OTHER_END])
+    return bool(in_step & (mine[term - 1, TIER] != UNMATCHED) & (mine[term, TIER] != UNMATCHED))
 
 
 @leaf_kernel
@@ -68,15 +71,12 @@ def _lost_context(mine: IntMatrix, seen: Observations, term: int) -> float:
     """The root of the weighted share of the terms nearby that are not matched nearby."""
     total = kept = 0.0
     own = mine[term, OTHER_START]
-    for near in range(
-        np.uint64(max(0, term - _WINDOW)), np.uint64(min(len(mine), term + _WINDOW + 1))
-    ):
-        place = np.int64(near)
-        weight = seen[near, column.RARITY] * seen[near, column.RARITY] * (place != term)
-        distance = (mine[near, OTHER_START] - own) * (1 if place > term else -1)
+    for near in range(max(0, term - _WINDOW), min(len(mine), term + _WINDOW + 1)):
+        weight = seen[near, column.RARITY] * seen[near, column.RARITY] * (near != term)
+        distance = (mine[near, OTHER_START] - own) * (1 if near > term else -1)
         total += weight
         is_near = (mine[near, TIER] != UNMATCHED) & (abs(distance) <= 2 * _WINDOW)
-        kept += weight * is_near * (1.0 if distance >= 0 else _OTHER_SIDE)
+        kept += weight * _SHARE_KEPT[is_near + (is_near & (distance >= 0))]
     return math.sqrt(max(0.0, 1 - kept / total)) if total else 0.0
 
 

@@ -105,9 +105,9 @@ def observe_marks(
     if len(mine):
         _observe_quotes(facts, reference, mine, theirs, seen)
         bare = _unpunctuated(*marks) * min(1.0, len(mine) / max(len(theirs), 1))
-        seen[-1, MISSING_MARK] += max(0.0, bare - missing)
+        seen[len(seen) - 1, MISSING_MARK] += max(0.0, bare - missing)
         junk = _junk(*marks, len(mine), rewordings, line_breaks)
-        seen[-1, JUNK_MARKS] = max(junk, (intrusions - _USUAL_INTRUSIONS) / 2)
+        seen[len(seen) - 1, JUNK_MARKS] = max(junk, (intrusions - _USUAL_INTRUSIONS) / 2)
 
 
 @leaf_kernel

@@ -35,8 +35,9 @@ def observe_shared_letters(
 
 @leaf_kernel
 def _is_free(facts: IntMatrix, side: IntMatrix, term: int) -> bool:
-    is_word = facts[term, KIND] == CONTENT and not facts[term, FLAGS] & (IS_UNSPACED | IS_REWRITTEN)
-    return is_word and side[term, TIER] in (UNMATCHED, SIMILAR, RELATED)
+    is_spelt, tier = not facts[term, FLAGS] & (IS_UNSPACED | IS_REWRITTEN), side[term, TIER]
+    is_loose = (tier == UNMATCHED) | (tier == SIMILAR) | (tier == RELATED)
+    return bool((facts[term, KIND] == CONTENT) & is_spelt & is_loose)
 
 
 @leaf_kernel
@@ -70,7 +71,7 @@ def _visit_trigrams(
             slot = find_slot(keys, keys, key)
             keys[slot] = key
             table[own, slot] += 1
-            if other != _KEYS and table[other, slot] > 0:
-                table[other, slot] -= 1
-                shared += 1
+            is_shared = (other != _KEYS) & (table[other, slot] > 0)
+            table[other, slot] -= is_shared
+            shared += is_shared
         seen[term, SHARED_LETTERS] = shared / max(last - first - 1, 1) * (shared > 1)

@@ -32,7 +32,7 @@ def observe(
 ) -> tuple[IntMatrix, IntMatrix, Observations, Observations]:
     """Return the alignment's two sides, then the hypothesis's and the reference's observations."""
     left, right, mine, theirs = align(index, hypotheses, one, references, other)
-    prefetch_bigrams(bigrams.counts, left.facts)
+    prefetch_bigrams(bigrams.counts, left.facts, mine, theirs)
     seen = np.zeros((len(mine), column.COLUMNS), np.float32)
     other_seen = np.zeros((len(theirs), column.COLUMNS), np.float32)
     observe_shared_letters(
@@ -65,10 +65,11 @@ def _observe_side(
         seen[term, column.STRENGTH] = mine[term, matches.STRENGTH] / FULL_STRENGTH
         seen[term, column.RARITY] = facts[term, fact.RARITY] / fact.RAREST
         letters = facts[term, fact.LAST] - facts[term, fact.FIRST]
-        is_word = facts[term, fact.KIND] in (fact.CONTENT, fact.FUNCTION)
+        is_function = facts[term, fact.KIND] == fact.FUNCTION
+        is_word = is_function | (facts[term, fact.KIND] == fact.CONTENT)
         is_word &= not facts[term, fact.FLAGS] & fact.IS_REWRITTEN
         seen[term, column.LENGTH] = min(letters / _LONG_WORD, 1.5) if is_word else _USUAL_LENGTH
-        seen[term, column.IS_FUNCTION] = facts[term, fact.KIND] == fact.FUNCTION
+        seen[term, column.IS_FUNCTION] = is_function
     _observe_repeats(stems.following, stems.repeats, seen)
     observe_context(mine, theirs, seen)
     observe_gaps(facts, other_facts, mine, theirs, seen)

@@ -68,8 +68,8 @@ def advance(
     column = ALL_BITS
     for at in range(np.uint64(start), np.uint64(end)):
         matched = column & masks[across[at]]
-        total = column + matched + carries[np.uint64(block), at]
-        carries[np.uint64(following), at] = (matched | (column & ~total)) >> TOP
+        total = column + matched + carries[block, at]
+        carries[following, at] = (matched | (column & ~total)) >> TOP
         column = columns[at] = total | (column ^ matched)
     return column
 

@@ -149,8 +149,8 @@ def _climb(masks: Bits, across: Bits, bounds: Ints, columns: Bits, cursors: Ints
     for other in range(len(bounds) - 1):
         at, start, open_rows = cursors[other], bounds[other] - bounds[0], ALL_BITS
         while at > start:
-            matches = masks[across[np.uint64(at - 1)]]
-            stops = (matches | ~columns[np.uint64(at - 1)]) & open_rows
+            matches = masks[across[at - 1]]
+            stops = (matches | ~columns[at - 1]) & open_rows
             if not stops:
                 break
             row = highest_bit(stops)

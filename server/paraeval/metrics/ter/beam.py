@@ -42,7 +42,7 @@ def lay_beams(rows: int, columns: int) -> tuple[IntMatrix, IntMatrix, int]:
 @inner_kernel
 def new_cells(beam: IntMatrix, stride: int) -> SmallInts:
     """Return a matrix with row 0 filled in."""
-    cells = np.empty(beam.shape[1] * stride + beam[HIGH, -1] + 1, np.int32)
+    cells = np.empty(beam.shape[1] * stride + beam[HIGH, beam.shape[1] - 1] + 1, np.int32)
     for at in range(len(cells)):
         cells[at] = at - 1 if 0 < at <= beam[HIGH, 0] else FAR
     return cells

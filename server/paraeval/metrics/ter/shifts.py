@@ -108,7 +108,7 @@ def _find_candidates(
     for start in range(len(words)):
         nearest, farthest = max(0, start - _FARTHEST_SHIFT), start + _FARTHEST_SHIFT
         for place in range(nearest, min(len(reference), farthest + 1)):
-            if words[start] != reference[np.uint64(place)]:
+            if words[start] != reference[place]:
                 continue
             longest = min(_LONGEST_PHRASE, len(words) - start, len(reference) - place)
             for length in range(1, longest + 1):
