@@ -10,26 +10,15 @@ from benchmarks.data import distinct_pairs, sentence_pairs, summary_pairs
 from benchmarks.suites.standard import ENGINE, time_sacrebleu
 from benchmarks.timing import Figure, best_time, speedup
 
+_OTHER_SETS = {"de": "wmt20-news-mqm-ende", "ru": "wmt21-news-mqm-enru", "zh": "wmt24-esa-enzh"}
+_ROUNDS = 5
+
 
 def figures() -> Iterator[Figure]:
-    texts = sentence_pairs()
-    theirs, _ = time_sacrebleu(lambda h, r: sacrebleu.BLEU().corpus_score(h, [r]), *texts)
-    for metric, target in [("paraeval-mt", 5), ("paraeval-mt++", 6)]:
-        work = f"{metric}, {len(texts[0]):,} sentences"
-        yield speedup(work, "sacrebleu's BLEU", _time(metric, *texts), theirs, target)
-
-    for language, name in [
-        ("de", "wmt20-news-mqm-ende"),
-        ("ru", "wmt21-news-mqm-enru"),
-        ("zh", "wmt24-esa-enzh"),
-    ]:
-        texts, bleu = distinct_pairs((name,)), sacrebleu.BLEU(trg_lang=language)
-        theirs, _ = time_sacrebleu(lambda h, r, bleu=bleu: bleu.corpus_score(h, [r]), *texts)
-        work, ours = (
-            f"paraeval-mt++, {len(texts[0]):,} in {language}",
-            _time(f"paraeval-mt++:language={language}", *texts),
-        )
-        yield speedup(work, "sacrebleu's BLEU", ours, theirs, 4)
+    yield _beside_bleu("paraeval-mt", "en", sentence_pairs(), 5)
+    yield _beside_bleu("paraeval-mt++", "en", sentence_pairs(), 6)
+    for language, name in _OTHER_SETS.items():
+        yield _beside_bleu("paraeval-mt++", language, distinct_pairs((name,)), 4)
 
     texts = summary_pairs()
     rouge = RougeScorer(["rouge1", "rouge2", "rougeLsum"], use_stemmer=True)
@@ -41,6 +30,18 @@ def figures() -> Iterator[Figure]:
         )
 
 
-def _time(metric: str, *texts: list[str]) -> float:
+def _beside_bleu(
+    metric: str, language: str, texts: tuple[list[str], list[str]], target: float
+) -> Figure:
+    """The two take turns, so that the machine's drift hits both alike."""
+    bleu, ours, theirs = sacrebleu.BLEU(trg_lang=language), [], []
+    for _ in range(_ROUNDS):
+        theirs.append(time_sacrebleu(lambda h, r: bleu.corpus_score(h, [r]), *texts)[0])
+        ours.append(_time(f"{metric}:language={language}", *texts, repeats=1))
+    work = f"{metric}, {len(texts[0]):,} segments in {language}"
+    return speedup(work, "sacrebleu's BLEU", min(ours), min(theirs), target)
+
+
+def _time(metric: str, *texts: list[str], repeats: int = 5) -> float:
     score = functools.partial(ENGINE.score, metrics=[metric])
-    return best_time(lambda h, r: score(hypotheses=h, references=r), *texts)[0]
+    return best_time(lambda h, r: score(hypotheses=h, references=r), *texts, repeats=repeats)[0]

@@ -61,8 +61,8 @@ def align(
 ) -> tuple[Text, Text, IntMatrix, IntMatrix]:
     """Return a text of each batch, and the two sides of their alignment."""
     left, right = text_of(lefts, one), text_of(rights, other)
-    mine = np.zeros((len(left.facts), COLUMNS), np.int64)
-    theirs = np.zeros((len(right.facts), COLUMNS), np.int64)
+    both = np.zeros((len(left.facts) + len(right.facts), COLUMNS), np.int64)
+    mine, theirs = both[: len(left.facts)], both[len(left.facts) :]
     match_stems(left.stems, right.stems, mine, theirs)
     tell_variants(left.facts, right.facts, mine, theirs)
     own = open_phrases(lefts.occurrences, one, mine)

@@ -36,8 +36,11 @@ _SURE = 600
 def propose_negations(
     left: IntMatrix, right: IntMatrix, mine: IntMatrix, theirs: IntMatrix
 ) -> IntMatrix:
-    candidates, count = np.empty((len(mine), WIDTH), np.int64), 0
+    negations = 0
     for term in range(len(mine)):
+        negations += left[term, KIND] == NEGATION
+    candidates, count = np.empty((negations, WIDTH), np.int64), 0
+    for term in range(len(mine) if negations else 0):
         if left[term, KIND] == NEGATION and mine[term, TIER] == UNMATCHED:
             other = find_rival(right, mine, theirs, term, NEGATION, 0)
             propose(candidates, count, term, term + 1, other, other + 1, VARIANT, FULL_STRENGTH)

@@ -65,10 +65,13 @@ def propose_paraphrases(
         )
         start, other_start = starts[one], other_starts[other]
         spans = start, start + lengths[one], other_start, other_start + other_lengths[other]
+        propose(candidates, count, *spans, UNMATCHED, strength)
+        if not is_open(candidates, count, mine, theirs):  # This is the quicker test.
+            continue
         tier = _tier(facts, mine, theirs, spans, strength)
         strength = _ANTONYM_STRENGTH if tier == ANTONYM else strength
         propose(candidates, count, *spans, tier, strength)
-        count += tier != UNMATCHED and is_open(candidates, count, mine, theirs)
+        count += tier != UNMATCHED
     return candidates[:count]
 
 

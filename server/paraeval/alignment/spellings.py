@@ -50,9 +50,10 @@ def propose_spellings(
     candidates, free = np.empty((len(mine), WIDTH), np.int64), np.empty((2, len(theirs)), np.int64)
     size = count = 0
     for other in range(len(theirs)):
-        if _is_free_word(right, theirs, other):
-            free[0, size], free[1, size] = other, _joined_id(right, letters[1], other)
-            size += 1
+        free[0, size] = other
+        size += _is_free_word(right, theirs, other)
+    for at in range(size):
+        free[1, at] = _joined_id(right, letters[1], free[0, at])
     for term in range(len(mine)):
         if size and _is_free_word(left, mine, term):
             middle = term * size // len(mine)
@@ -66,9 +67,8 @@ def propose_spellings(
 
 @leaf_kernel
 def _is_free_word(facts: IntMatrix, side: IntMatrix, term: int) -> bool:
-    return bool(
-        side[term, TIER] == UNMATCHED and not facts[term, FLAGS] & (IS_UNSPACED | IS_REWRITTEN)
-    )
+    is_spelt = not facts[term, FLAGS] & (IS_UNSPACED | IS_REWRITTEN)
+    return bool((side[term, TIER] == UNMATCHED) & is_spelt)
 
 
 @leaf_kernel

@@ -26,13 +26,14 @@ def mark_names(facts: IntMatrix, first: int, end: int, capitalises_nouns: bool) 
     """
     words = capitals = 0
     for term in range(first, end):
-        words += facts[term, KIND] == CONTENT
-        capitals += facts[term, KIND] == CONTENT and facts[term, FLAGS] & IS_CAPITALISED != 0
+        is_word = facts[term, KIND] == CONTENT
+        words += is_word
+        capitals += is_word & (facts[term, FLAGS] & IS_CAPITALISED != 0)
     if capitals == words >= _SHORTEST_HEADLINE:
         return
     telling = HAS_INNER_CAPITAL if capitalises_nouns else IS_CAPITALISED
     for term in range(first, end):
         flags = facts[term, FLAGS]
-        is_explained = flags & BEGINS_SENTENCE != 0 and facts[term, RARITY] < _RARE
-        if facts[term, KIND] == CONTENT and flags & telling and not is_explained:
-            facts[term, FLAGS] |= IS_NAME
+        is_explained = (flags & BEGINS_SENTENCE != 0) & (facts[term, RARITY] < _RARE)
+        is_name = (facts[term, KIND] == CONTENT) & (flags & telling != 0) & (not is_explained)
+        facts[term, FLAGS] |= IS_NAME * is_name

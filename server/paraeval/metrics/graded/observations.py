@@ -33,8 +33,8 @@ def observe(
     """Return the alignment's two sides, then the hypothesis's and the reference's observations."""
     left, right, mine, theirs = align(index, hypotheses, one, references, other)
     prefetch_bigrams(bigrams.counts, left.facts, mine, theirs)
-    seen = np.zeros((len(mine), column.COLUMNS), np.float32)
-    other_seen = np.zeros((len(theirs), column.COLUMNS), np.float32)
+    both = np.zeros((len(mine) + len(theirs), column.COLUMNS), np.float32)
+    seen, other_seen = both[: len(mine)], both[len(mine) :]
     observe_shared_letters(
         (left.facts, left.characters, mine, seen),
         (right.facts, right.characters, theirs, other_seen),

@@ -1,6 +1,6 @@
 """From observations to each term's weight and credit, and so to precision, recall and F."""
 
-from paraeval.alignment.matches import LITERAL, PARAPHRASE, RELATED, SIMILAR, VARIANT
+from paraeval.alignment.matches import LITERAL, PARAPHRASE, RELATED, SIMILAR, UNMATCHED, VARIANT
 from paraeval.alignment.spellings import LEAST_SIMILARITY
 from paraeval.arrays import Floats
 from paraeval.kernels import leaf_kernel
@@ -44,8 +44,8 @@ def weigh(seen: Observations, term: int, fit: Parameters) -> tuple[float, float]
 
 @leaf_kernel
 def _credit(tier: float, strength: float, fit: Parameters) -> float:
-    if tier == LITERAL:
-        return 1.0
+    if (tier == LITERAL) | (tier == UNMATCHED):  # One branch for the two commonest.
+        return 1.0 * (tier == LITERAL)
     if tier == VARIANT:
         return fit.variant
     if tier == PARAPHRASE:
