@@ -15,7 +15,9 @@ UNSAVED: list[str] = []
 """Why this process could not save something, each reason once."""
 
 _PACKAGE = str(Path(__file__).parent)
-_OWN_IMPORT = re.compile(r"\nfrom paraeval\.([\w.]+) import (\w*)")
+_OWN_IMPORT = re.compile(r"\nfrom paraeval\.([\w.]+) import (\([^)]*|.*)")
+_IMPORTED_NAME = re.compile(r"(\w+)(?: as \w+)?")
+_is_file = functools.cache(os.path.isfile)
 
 
 def cache_folder(kind: str) -> Path:
@@ -38,15 +40,19 @@ def sources_key(filename: str) -> str:
 def _survey(filename: str) -> tuple[bytes, list[str]]:
     """Return a file's checksum, and the files of our modules that it imports."""
     source = Path(filename).read_text(encoding="utf-8")
-    imported = [_file_of(module, name) for module, name in _OWN_IMPORT.findall(source)]
-    return hashlib.sha256(source.encode()).digest(), list(filter(None, imported))
+    imported = [
+        file for module, names in _OWN_IMPORT.findall(source) for file in _files_of(module, names)
+    ]
+    return hashlib.sha256(source.encode()).digest(), list(dict.fromkeys(imported))
 
 
-@functools.cache
-def _file_of(module: str, name: str) -> str | None:
-    """The file behind `from module import name`."""
+def _files_of(module: str, names: str) -> list[str]:
+    """The files behind `from module import names`."""
     stem = f"{_PACKAGE}/{module.replace('.', '/')}"  # Paths would slow every start.
-    return next(filter(os.path.isfile, [f"{stem}.py", f"{stem}/{name}.py"]), None)
+    if _is_file(f"{stem}.py"):
+        return [f"{stem}.py"]
+    submodules = (f"{stem}/{name}.py" for name in _IMPORTED_NAME.findall(names))
+    return [file if _is_file(file) else f"{stem}/__init__.py" for file in submodules]
 
 
 def cannot_write(error: OSError) -> str:

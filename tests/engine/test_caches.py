@@ -1,5 +1,6 @@
 """A damaged, partial, read-only, full or shared cache never changes a result."""
 
+import ast
 import errno
 import resource
 import shutil
@@ -7,11 +8,14 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
 
+import paraeval
+from paraeval.cache import _survey
 from paraeval.derived import derived_arrays
 from paraeval.kernels import kernel, workers
 from paraeval.tables.format import Manifest, open_table
@@ -99,6 +103,19 @@ def derive(cache):
     arrays = derived_arrays(cache / "squares", squares, builds)
     assert not any(array.flags.writeable for array in arrays.values())
     return {name: array.tolist() for name, array in arrays.items()}, bool(builds)
+
+
+def test_a_modules_key_follows_all_that_it_imports_of_ours():
+    root = Path(paraeval.__file__).parents[1]
+    for path in root.glob("paraeval/**/*.py"):
+        expected = set()
+        for node in ast.parse(path.read_bytes()).body:
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("paraeval."):
+                stem = root.joinpath(*node.module.split("."))
+                for alias in node.names:
+                    files = stem.with_suffix(".py"), stem / f"{alias.name}.py", stem / "__init__.py"
+                    expected.add(str(next(filter(Path.is_file, files))))
+        assert set(_survey(str(path))[1]) == expected, path
 
 
 def test_a_damaged_kernel_is_compiled_again_once(cache):

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from paraeval.arrays import FloatMatrix, Floats, Ints
-from paraeval.kernels import inner_kernel, kernel, stored
+from paraeval.kernels import inner_kernel, kernel, stored, workers
 from paraeval.kernels.entries import ENTRIES
 from paraeval.kernels.everything import load_every_kernel
 from paraeval_client.errors import ParaEvalError
@@ -152,6 +152,36 @@ def test_numbas_settings_and_the_current_folder_do_not_reach_the_compiler(tmp_pa
     )
     done = run(program, PARAEVAL_CACHE=str(tmp_path), NUMBA_DISABLE_JIT="1")
     assert (done.stdout.strip(), done.stderr.count("compiling kernels")) == ("256", 1)
+
+
+def test_a_path_object_on_the_import_path_does_not_stop_the_compiler(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path, tmp_path])
+    assert workers._Workers().compile(ENTRIES[f"{__name__}:tail"].symbol)
+
+
+def test_a_compiler_that_died_while_idle_is_not_taken_for_a_closed_stdout():
+    worker = workers._Worker()
+    worker._process.kill()
+    worker._process.wait()
+    with pytest.raises(ParaEvalError, match="the compiler died"):
+        worker.compile("any")
+    worker.stop()
+
+
+def test_a_child_forked_while_a_thread_loads_a_kernel_can_load_its_own():
+    program = """
+import os, signal, threading
+from paraeval.kernels.loading import _LOCK
+from paraeval.text.hash_tables import table_size
+_LOCK.acquire()
+threading.Timer(0.1, _LOCK.release).start()
+if not os.fork():
+    signal.alarm(60)
+    print(table_size(100), flush=True)
+    os._exit(0)
+os.wait()
+"""
+    assert run(program).stdout == "256\n"
 
 
 def test_scoring_imports_no_numba_and_leaves_a_programs_own_numba_working():

@@ -1,6 +1,5 @@
 """The kernels that Python calls, each loaded on first use and compiled if the cache lacks it."""
 
-import functools
 import os
 import sys
 import threading
@@ -15,6 +14,8 @@ from paraeval.kernels import stored
 ENTRIES: dict[str, "Entry"] = {}
 """Those of the modules imported so far, by name."""
 _BEGUN: set["Entry"] = set()
+_NOTICE = threading.Lock()
+"""Taken for good by the first thread that has to compile, so that only one says so."""
 
 
 class Urgency(IntEnum):
@@ -77,9 +78,9 @@ def _compile_each(entries: Iterator[Entry]) -> None:
             lock.release()
 
 
-@functools.cache
 def _say_compiling() -> None:
-    print("paraeval: compiling kernels; later runs reuse them", file=sys.stderr)
+    if _NOTICE.acquire(blocking=False):
+        print("paraeval: compiling kernels; later runs reuse them", file=sys.stderr)
 
 
 def _renew_locks() -> None:

@@ -3,6 +3,7 @@
 import builtins
 import ctypes
 import functools
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -18,6 +19,12 @@ from paraeval.kernels.stored import numba_folder
 
 _ENTRY = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object)
 _LOCK = threading.Lock()
+
+if hasattr(os, "register_at_fork"):
+    # A child forked in the middle of a load would inherit a linker that is locked for ever.
+    os.register_at_fork(
+        before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release
+    )
 
 
 def load(code: bytes, symbol: str, source: Callable[..., Any]) -> Callable[[Any], Any]:

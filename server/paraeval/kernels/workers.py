@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 
 from paraeval.parallel import usable_cores
 from paraeval_client.errors import ParaEvalError
@@ -34,18 +35,20 @@ class _Worker:
             for name, value in os.environ.items()
             if not name.startswith("NUMBA_") or name == "NUMBA_BOUNDSCHECK"
         }
+        folders = [folder for folder in sys.path if isinstance(folder, str)]  # As `import` does.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "paraeval.kernels.compiler"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=environment | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"},
+            env=environment | {"PYTHONPATH": os.pathsep.join(folders), "OMP_NUM_THREADS": "1"},
             start_new_session=True,  # Ctrl-C is for us, and a worker ends when its input does.
         )
 
     def compile(self, symbol: str) -> bytes:
         assert self._process.stdin and self._process.stdout
-        self._process.stdin.write(f"{symbol}\n".encode())
-        self._process.stdin.flush()
+        with suppress(BrokenPipeError):  # It has died, which its empty answer shows too.
+            self._process.stdin.write(f"{symbol}\n".encode())
+            self._process.stdin.flush()
         size = int(self._process.stdout.readline() or 0)
         answer = self._process.stdout.read(abs(size))
         if len(answer) == size > 0:
@@ -54,7 +57,7 @@ class _Worker:
         raise ParaEvalError(f"cannot compile {symbol}: {reason}")
 
     def stop(self) -> None:
-        with self._process:
+        with suppress(BrokenPipeError), self._process:
             self._process.kill()
 
 
