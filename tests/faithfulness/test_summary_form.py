@@ -2,11 +2,14 @@
 
 import itertools
 import random
+import tracemalloc
 
 import numpy as np
 import pytest
 
 import paraeval
+from paraeval.engine import LOCAL_ENGINE
+from paraeval.text.batch import Batch
 from paraeval_client.errors import InputError
 
 FORM = "summary-form"
@@ -100,3 +103,15 @@ def test_other_languages_are_refused():
     for spec in (FORM, f"{FORM}:language=de"):
         with pytest.raises(InputError, match="English only"):
             score(["Die Fabrik wird geschlossen."], german, german, spec)
+
+
+def test_a_servers_budget_counts_what_prepared_sources_hold():
+    metric, draw = LOCAL_ENGINE.metric(FORM), random.Random(0)
+    metric.prepare_sources(Batch([SOURCE]))
+    sources = Batch([" ".join(draw.choices(SOURCE.split(), k=500)) for _ in range(50)])
+    before = sources.nbytes
+    tracemalloc.start()
+    metric.prepare_sources(sources)
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 1.5 * (sources.nbytes - before)

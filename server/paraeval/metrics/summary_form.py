@@ -13,7 +13,7 @@ import numpy as np
 from paraeval.alignment.knowledge import knowledge_of
 from paraeval.analysis.facts import FUNCTION, KIND, STEM
 from paraeval.analysis.terms import read_terms
-from paraeval.arrays import Floats, Ints
+from paraeval.arrays import Bools, Floats, Ints
 from paraeval.metrics.contract import ONE, Pairing
 from paraeval.metrics.with_sources import SourceAndReferenceMetric
 from paraeval.text.batch import Batch
@@ -46,8 +46,9 @@ class Text(NamedTuple):
 
 class Source(NamedTuple):
     length: int
-    stems: frozenset[int]
-    bigrams: frozenset[tuple[int, int]]
+    stems: Ints
+    bigrams: Ints
+    """Each array is sorted, and has no value twice."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,10 +104,17 @@ def _read(batch: Batch) -> list[Text]:
 
 
 def _read_sources(batch: Batch) -> list[Source]:
-    return [
-        Source(len(stems), frozenset(stems), frozenset(pairwise(stems)))
-        for stems, _ in _read(batch)
-    ]
+    facts, offsets, _, _ = read_terms(batch, knowledge_of(None, "en").lexicon, "newline")
+    sources = []
+    for start, end in pairwise(offsets.tolist()):
+        stems, places = np.unique(facts[start:end, STEM], return_inverse=True)
+        sources.append(Source(end - start, stems, np.unique(_bigrams(places, len(stems)))))
+    return sources
+
+
+def _bigrams(places: Ints, distinct: int) -> Ints:
+    """A number for each two neighbours, from their places among a source's distinct stems."""
+    return places[:-1] * distinct + places[1:]
 
 
 def _check(summary: Text, references: list[Text], source: Source) -> list[float]:
@@ -134,13 +142,17 @@ def _isolated_share(summary: Text, source: Source) -> float:
     Prose that uses the source's words uses some of its phrases too. Keywords do not, whatever
     stands between them.
     """
-    is_copied = [False, *(pair in source.bigrams for pair in pairwise(summary.stems)), False]
-    isolated = [
-        stem in source.stems and not (is_copied[at] or is_copied[at + 1])
-        for at, stem in enumerate(summary.stems)
-        if not summary.is_function[at]
-    ]
-    return sum(isolated) / max(len(isolated), 1)
+    places, is_taken = _look_up(np.array(summary.stems), source.stems)
+    _, is_copied = _look_up(_bigrams(places, len(source.stems)), source.bigrams)
+    is_copied = np.concatenate([[False], is_copied & is_taken[:-1] & is_taken[1:], [False]])
+    isolated = (is_taken & ~is_copied[:-1] & ~is_copied[1:])[~np.array(summary.is_function)]
+    return np.count_nonzero(isolated) / max(len(isolated), 1)
+
+
+def _look_up(keys: Ints, ordered: Ints) -> tuple[Ints, Bools]:
+    """Return each key's place, and whether it is there at all."""
+    places = ordered.searchsorted(keys)
+    return places, ordered.searchsorted(keys, "right") > places
 
 
 def _repeated_share(stems: list[int]) -> float:
