@@ -198,6 +198,7 @@ def test_a_summary_is_checked_against_its_source_and_not_for_its_choices():
         "The mayor resigned in Paris."
     ]
     assert findings("Buses were approved.", source, metrics=["paraeval-summ++"]) == {}
+    assert findings("The council approved", source, source, metrics=["summary-form"]) == {}
 
 
 GLOSSARY = {"hard disk": "Festplatte", "disk": "Diskette", "contract": ["Vertrag", "Abkommen"]}

@@ -28,7 +28,7 @@ from paraeval_client.segments import DEFAULT_METRIC, metric_name
 SegmentFaults = dict[int, dict[str, Fault]]
 """By segment, from 0, and then by kind."""
 
-_SUMMARY_METRICS = ("paraeval-summ", "faithfulness")
+_SUMMARY_METRICS = ("paraeval-summ", "faithfulness", "summary-form")
 
 
 class Found(NamedTuple):
