@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import paraeval
 from paraeval.tasks.studies.pages import matching, reports, sampling, standings
-from paraeval.tasks.studies.systems import Outputs
+from paraeval.tasks.studies.reading.systems import Outputs
 from tests.servers import running_server
 
 METRICS = ["paraeval-mt++", "ter"]

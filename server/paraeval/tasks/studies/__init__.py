@@ -9,6 +9,8 @@ COMMANDS = {
 }
 FUNCTIONS = {
     "compare": Function("comparison", "studies:StudyCalls.compare"),
-    "analyse": Function("diagnosis", "studies:StudyCalls.analyse", warm="warming:analysis"),
-    "correlate": Function("correlation", "studies:StudyCalls.correlate", warm="warming:study"),
+    "analyse": Function("analysis", "studies:StudyCalls.analyse", warm="warming:analysis"),
+    "correlate": Function(
+        "correlation.study", "studies:StudyCalls.correlate", warm="warming:study"
+    ),
 }

@@ -10,9 +10,9 @@ from paraeval.formats.language_pairs import found_language
 from paraeval.formats.places import placing_errors
 from paraeval.tasks.studies import analysis_tables, study_options
 from paraeval.tasks.studies.export import analysis_json, analysis_rows
-from paraeval.tasks.studies.glossary_files import read_glossary
+from paraeval.tasks.studies.reading.glossary_files import read_glossary
+from paraeval.tasks.studies.reading.systems import Outputs, align_groups, align_systems
 from paraeval.tasks.studies.system_inputs import add_systems, read_systems
-from paraeval.tasks.studies.systems import Outputs, align_groups, align_systems
 from paraeval_client.errors import InputError
 from paraeval_client.files import STDIN
 from paraeval_client.results.analysis import Analysis

@@ -1,178 +1,143 @@
-"""Running a correlation study's levels over its metrics, and ranking the metrics."""
+"""Why one system is better: each one's problems, and where the gap between two comes from."""
 
 import itertools
-from collections.abc import Container, Sequence
-from dataclasses import replace
-from typing import Literal
+import math
+from collections.abc import Collection, Mapping, Sequence
 
-import numpy as np
-
-from paraeval.engine import Engine
-from paraeval.stats.clusters import rank_clusters
-from paraeval.tasks.studies.levels import Design, Level, SegmentLevel, unsupported
-from paraeval.tasks.studies.rows import Labels, StudyRows
-from paraeval.tasks.studies.scores import MetricScores
-from paraeval.tasks.studies.system_level import SystemLevel, SystemTotals
-from paraeval.text.composing import compose
+from paraeval.caller import need_memory
+from paraeval.engine import LOCAL_ENGINE, Engine
+from paraeval.formats.language_pairs import in_language
+from paraeval.languages.identification import identify
+from paraeval.stats.draws import Resampling
+from paraeval.tasks.studies import memory
+from paraeval.tasks.studies.comparison import compare
+from paraeval.tasks.studies.gaps import Gaps, length_bands, partition
+from paraeval.tasks.studies.problems.corpus import Corpus
+from paraeval.tasks.studies.problems.search import Found, Search
+from paraeval.tasks.studies.reference_words import Vocabulary
+from paraeval.tasks.studies.scores import named, text_metrics
 from paraeval_client.errors import InputError
-from paraeval_client.results.studies import LEVELS, Agreement, MetricAgreement, MetricTest
+from paraeval_client.results import analysis as results
+from paraeval_client.results.studies import SystemScore
+from paraeval_client.segments import ordered
 
-BASELINES = LENGTH, CONSTANT = "length", "constant"
-Kind = Literal["text", "outside", "baseline"]
-ByLevel = dict[str, Agreement]
-
-_NO_LENGTH = MetricAgreement(
-    kind="baseline",
-    signature=LENGTH,
-    higher_is_better=True,
-    system_scores=[],
-    segments=[],
-    **dict.fromkeys(LEVELS, unsupported("the rows have no hypotheses")),
-)
+_RESAMPLED_PER_SEGMENT = 20
+"""Roughly how many sums each segment enters in one draw for one pair of systems."""
 
 
-class Analysis:
-    def __init__(
-        self, judged: StudyRows, design: Design, rank_by: Sequence[str], engine: Engine
-    ) -> None:
-        self._judged, self._design, self._engine = judged, design, engine
-        levels = _levels(judged, design)
-        if design.resample != "items" and isinstance(reason := levels["system"], str):
-            raise InputError(f"systems cannot be resampled, as {reason}")
-        self._levels = {name: each for name, each in levels.items() if isinstance(each, Level)}
-        self._unsupported = {
-            name: unsupported(each) for name, each in levels.items() if isinstance(each, str)
-        }
-        self.ranked_by = {}
-        for name, level in self._levels.items():
-            usual = ["kendall", "pearson"] if name == "pooled" else ["pearson"]
-            self.ranked_by[name] = next(filter(level.can_test, [*rank_by, *usual]), "pearson")
+def analyse(
+    *,
+    systems: Mapping[str, Sequence[str]],
+    references: Sequence[str | Sequence[str]] | None = None,
+    sources: Sequence[str] | None = None,
+    metrics: Sequence[str] | None = None,
+    scores: Mapping[str, Mapping[str, Sequence[float]]] | None = None,
+    lower_is_better: Sequence[str] = (),
+    language: str | None = None,
+    glossary: Mapping[str, str | Sequence[str]] | None = None,
+    groups: Mapping[str, Sequence[object]] | None = None,
+    baseline: str | None = None,
+    all_pairs: bool = False,
+    resamples: int = 1000,
+    seed: int = 0,
+    confidence: float = 0.95,
+    engine: Engine = LOCAL_ENGINE,
+) -> results.Analysis:
+    """Find each system's problems, and break down its gap to the baseline, or `all_pairs`' gaps.
 
-    def rank(
-        self, scored: dict[str, MetricScores], outside: Container[str]
-    ) -> tuple[dict[str, MetricAgreement], list[MetricTest]]:
-        """Study the metrics beside the baselines, and test every pair of them at every level."""
-        scored = scored | self._baselines()
-        found = dict(zip(scored, self._agreements(list(scored.values())), strict=True))
-        tests = []
-        for level in self._levels:
-            tests += self._rank_level(level, scored, found)
-        described = {
-            name: self._describe(
-                "baseline" if name in BASELINES else "outside" if name in outside else "text",
-                scored[name],
-                by_level,
-            )
-            for name, by_level in found.items()
-        }
-        constant = described.pop(CONSTANT)
-        described.setdefault(LENGTH, _NO_LENGTH)
-        return described | {CONSTANT: constant}, tests
+    Texts and scores are given as to `compare`, and the first metric measures the gaps. `glossary`
+    maps terms to their translations, and `groups[column][i]` is a label of segment `i`.
+    """
+    corpus, scores = Corpus.checked(systems, references, sources), named(scores, "scores")
+    typed = text_metrics(metrics, scores, language or identify(corpus.sample))
+    specs = {spec: in_language(spec, language) for spec in typed}
+    columns = {name: _labels(name, own, corpus) for name, own in named(groups, "groups").items()}
+    plan = Resampling(resamples, seed, confidence, engine.report)
+    pairs = math.comb(len(corpus.systems), 2) if all_pairs else len(corpus.systems) - 1
+    _check_work(corpus, columns.values(), pairs, plan, engine)
+    glossary = named(glossary, "glossary")
+    search = Search(corpus, list(specs.values()), scores, language, glossary, engine)
 
-    def against(
-        self, variant: MetricScores, usual: MetricScores
-    ) -> tuple[MetricAgreement, dict[str, float]]:
-        """Study a variant of a text metric, with p-values for the usual form being the better."""
-        [by_level] = self._agreements([variant])
-        levels = [level for level in self._levels if self._value(level, by_level) is not None]
-        outcomes = self._engine.map(lambda level: self._test(level, usual, variant), levels)
-        p_values = {level: each[0] for level, each in zip(levels, outcomes, strict=True) if each}
-        return self._describe("text", variant, by_level), p_values
+    scored = compare(
+        systems=corpus.systems,
+        references=corpus.references,
+        sources=corpus.sources,
+        metrics=list(specs.values()),
+        scores=scores,
+        lower_is_better=lower_is_better,
+        baseline=baseline,
+        resamples=0,
+        engine=engine,
+    )
+    found, words = search.run()
+    labels, analysed = specs | {name: name for name in scores}, []
+    for system in scored.systems:
+        own_scores = {label: system.metrics[spec] for label, spec in labels.items()}
+        analysed.append(_analysed(system.name, own_scores, found[system.name], search))
 
-    def system_names(self) -> list[str]:
-        if "system" not in self._levels:
-            return []
-        return list(map(self._judged.system_name, self._design.systems.first_rows().tolist()))
+    by_character = search.target.tag.is_unspaced
+    lengths, gaps = length_bands(corpus, by_character), []
+    if pairs:
+        vocabulary = Vocabulary(words, {n: own.conveyed for n, own in found.items()}, by_character)
+        by_column = {name: partition(own) for name, own in columns.items()}
+        shared = Gaps(next(iter(labels)), lengths, by_column, vocabulary, plan)
+        chosen = itertools.islice(itertools.combinations(analysed, 2), pairs)
+        gaps = list(engine.map(lambda pair: shared.between(*pair), chosen))
+    bands = {segment: label for label, own in lengths.items() for segment in own.tolist()}
+    return results.Analysis(
+        systems=analysed,
+        gaps=gaps,
+        unchecked=search.unchecked,
+        language=search.target.text_language,
+        lengths=[bands[segment] for segment in range(corpus.segments)],
+        resamples=resamples,
+        seed=seed,
+        confidence=confidence,
+    )
 
-    def system_scores(self, scored: MetricScores) -> list[float]:
-        if "system" not in self._levels:
-            return []
-        return list(SystemTotals(self._design, scored).scores(self._design.whole.items)[0].tolist())
 
-    def _baselines(self) -> dict[str, MetricScores]:
-        """Length counts in whichever direction agrees with people, to be a fair baseline."""
-        constant = {CONSTANT: MetricScores.averaged(np.zeros(len(self._judged)), CONSTANT, True)}
-        if not self._judged.hypotheses:
-            return constant
-        letters = ("".join(compose(text).split()) for text in self._judged.hypotheses)
-        lengths = np.fromiter(map(len, letters), np.float64)
-        human = self._design.human.sign * self._design.human.segments
-        longer = bool((lengths - lengths.mean()) @ (human - human.mean()) > 0)
-        signature = f"{LENGTH}|of:hypothesis|unit:characters|better:{'more' if longer else 'fewer'}"
-        return {LENGTH: MetricScores.averaged(lengths, signature, longer)} | constant
-
-    def _agreements(self, metrics: list[MetricScores]) -> list[ByLevel]:
-        def agreement(job: tuple[MetricScores, Level]) -> Agreement:
-            self._engine.report(0)  # A cancelled call stops here, even with no resamples.
-            return job[1].agreement(job[0])
-
-        done = self._engine.map(agreement, itertools.product(metrics, self._levels.values()))
-        return [{level: next(done) for level in self._levels} for _ in metrics]
-
-    def _value(self, level: str, by_level: ByLevel) -> float | None:
-        value: float | None = getattr(by_level[level], self.ranked_by[level])
-        return value
-
-    def _test(
-        self, level: str, first: MetricScores, second: MetricScores
-    ) -> tuple[float, float] | None:
-        statistic = self.ranked_by[level]
-        self._engine.report(0)
-        can_run = self._design.plan.resamples or self._design.test == "williams"
-        if not (can_run and self._levels[level].can_test(statistic)):
-            return None
-        return self._levels[level].test(statistic, first, second)
-
-    def _rank_level(
-        self, level: str, scored: dict[str, MetricScores], found: dict[str, ByLevel]
-    ) -> list[MetricTest]:
-        """Return the level's tests, and put the ranks that follow from them into `found`."""
-        values = {
-            name: value for name in found if (value := self._value(level, found[name])) is not None
-        }
-        pairs = list(itertools.combinations(values, 2))
-        outcomes = self._engine.map(
-            lambda pair: self._test(level, *map(scored.__getitem__, pair)), pairs
+def _labels(name: str, column: Sequence[object], corpus: Corpus) -> list[str]:
+    labels = list(map(str, ordered(column, f"groups[{name!r}]")))
+    if len(labels) != corpus.segments:
+        raise InputError(
+            f"groups[{name!r}] has {len(labels)} labels, but there are {corpus.segments} segments"
         )
-        tests = [
-            MetricTest(level, metric, other, p_value, p_value <= self._design.plan.level)
-            for pair, outcome in zip(pairs, outcomes, strict=True)
-            if outcome
-            for (metric, other), p_value in zip([pair, pair[::-1]], outcome, strict=True)
-        ]
-        wins = {(test.metric, test.other) for test in tests if test.significant}
-        for name, rank in rank_clusters(values, wins).items() if tests else ():
-            found[name][level] = replace(found[name][level], rank=rank)
-        return tests
-
-    def _describe(self, kind: Kind, scored: MetricScores, by_level: ByLevel) -> MetricAgreement:
-        return MetricAgreement(
-            kind=kind,
-            signature=scored.signature,
-            higher_is_better=scored.higher_is_better,
-            system_scores=self.system_scores(scored),
-            segments=scored.segments.tolist(),
-            **by_level | self._unsupported,
-        )
+    return labels
 
 
-def _levels(judged: StudyRows, design: Design) -> dict[str, Level | str]:
-    """Each level, or the reason why the rows cannot support it."""
-    groups = Labels.of(judged.groups) if judged.groups else design.pairs
-    levels: dict[str, Level | str] = {
-        "system": "there is only one system" if judged.systems else "the rows name no systems",
-        "item": "each item has only one judged output"
-        if judged.items
-        else "the rows name no items",
-        "group": "the rows have no groups",
-        "pooled": SegmentLevel(design, Labels(np.zeros(len(judged), np.int64), 1), ""),
-    }
-    if design.systems.count > design.pairs.count:
-        levels["system"] = SystemLevel(design)
-    if design.items.count < len(judged):
-        levels["item"] = SegmentLevel(design, design.items, "item")
-    if groups.count == len(judged):
-        levels["group"] = "each group has only one row"
-    elif judged.groups or groups.count > 1:
-        levels["group"] = SegmentLevel(design, groups, "group")
-    return levels
+def _check_work(
+    corpus: Corpus, columns: Collection[list[str]], pairs: int, plan: Resampling, engine: Engine
+) -> None:
+    parts = memory.USUAL_PARTS + sum(len(set(labels)) for labels in columns)
+    outputs = corpus.segments * len(corpus.systems)
+    engine.limits.check("segments", outputs, "the analysis")
+    engine.limits.check("cells", pairs * corpus.segments, "the table of pairs by segments")
+    engine.limits.check("cells", pairs * parts, "the table of pairs by their parts")
+    if pairs:
+        engine.limits.check("cells", plan.resamples * parts, "the table of parts by resamples")
+    plan.check_work(pairs * corpus.segments * (_RESAMPLED_PER_SEGMENT + 2 * len(columns)))
+    characters = sum(len(own[0]) for own in corpus.references or ())
+    need_memory.get()(
+        memory.of_analysis(outputs, characters, parts, pairs, plan.resamples, engine.threads)
+    )
+
+
+def _analysed(
+    name: str, scores: dict[str, SystemScore], found: Found, search: Search
+) -> results.AnalysedSystem:
+    findings = [
+        results.Finding(segment + 1, kind, *faults[kind])
+        for segment, faults in sorted(found.faults.items())
+        for kind in search.kinds
+        if kind in faults
+    ]
+    problems: dict[str, list[int]] = {kind: [] for kind in search.kinds}
+    for finding in findings:
+        problems[finding.kind].append(finding.segment)
+    expected = sum(usage.expected for usage in found.terms)
+    correct = sum(usage.correct for usage in found.terms)
+    terms = results.Terminology(expected, correct, correct / expected if expected else None)
+    has_glossary = "terminology" in problems
+    return results.AnalysedSystem(
+        name, search.corpus.segments, problems, findings, scores, terms if has_glossary else None
+    )

@@ -12,13 +12,13 @@ from paraeval.report.scores import tell_of_empty_outputs
 from paraeval.tasks.studies import study_options
 from paraeval.tasks.studies.comparison_tables import comparison_summary, system_matrix, system_table
 from paraeval.tasks.studies.export import comparison_json, comparison_rows
-from paraeval.tasks.studies.judgments import Judgments
-from paraeval.tasks.studies.system_inputs import add_systems, read_systems
-from paraeval.tasks.studies.systems import (
+from paraeval.tasks.studies.reading.judgments import Judgments
+from paraeval.tasks.studies.reading.systems import (
     Outputs,
     align_groups,
     align_systems,
 )
+from paraeval.tasks.studies.system_inputs import add_systems, read_systems
 from paraeval_client.errors import InputError
 from paraeval_client.results.studies import Comparison, SystemTestName
 from paraeval_client.samples import sample_of_rows

@@ -9,10 +9,11 @@ from paraeval.cli import input_options, options
 from paraeval.formats.language_pairs import found_language
 from paraeval.formats.places import placing_errors
 from paraeval.report.terminal import tell
-from paraeval.tasks.studies import study_options, study_tables
+from paraeval.tasks.studies import study_options
+from paraeval.tasks.studies.correlation import study_tables
+from paraeval.tasks.studies.correlation.score_files import write_score_files
 from paraeval.tasks.studies.export import study_json, study_rows
-from paraeval.tasks.studies.judgments import Judgments, language_sample, without_blanks
-from paraeval.tasks.studies.score_files import write_score_files
+from paraeval.tasks.studies.reading.judgments import Judgments, language_sample, without_blanks
 from paraeval_client.results.scores import empty_notice
 from paraeval_client.results.studies import (
     HUMAN,

@@ -12,8 +12,8 @@ from paraeval.caller import check_caller
 from paraeval.stats.draws import Resampling
 from paraeval.stats.resampling import interval, recompute
 from paraeval.tasks.studies.cells import counted
-from paraeval.tasks.studies.judgments import without_blanks
 from paraeval.tasks.studies.problems.corpus import Corpus
+from paraeval.tasks.studies.reading.judgments import without_blanks
 from paraeval.tasks.studies.reference_words import Vocabulary
 from paraeval_client.results.analysis import NO_PROBLEM, PROBLEM_KINDS, AnalysedSystem, Gap, GapPart
 from paraeval_client.results.statistics import Interval

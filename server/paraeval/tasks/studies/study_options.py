@@ -15,14 +15,14 @@ from paraeval.formats.segments import ANY_SOURCES
 from paraeval.report.latex import latex_lines
 from paraeval.report.tabular import Table, print_tables
 from paraeval.report.terminal import print_json, visible
-from paraeval.tasks.studies.judgments import (
+from paraeval.tasks.studies.reading.judgments import (
     ROLES,
     Judgments,
     Wanted,
     read_judgments,
     read_system_columns,
 )
-from paraeval.tasks.studies.mt_metrics_eval import read_test_set
+from paraeval.tasks.studies.reading.mt_metrics_eval import read_test_set
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError
 from paraeval_client.results.analysis import Analysis

@@ -7,8 +7,8 @@ from pathlib import Path
 from paraeval.cli import input_options
 from paraeval.report.terminal import tell
 from paraeval.tasks.studies import study_options
-from paraeval.tasks.studies.judgments import Judgments, Row
-from paraeval.tasks.studies.systems import Outputs, labelled_rows, read_outputs
+from paraeval.tasks.studies.reading.judgments import Judgments, Row
+from paraeval.tasks.studies.reading.systems import Outputs, labelled_rows, read_outputs
 from paraeval_client.errors import InputError
 
 

@@ -1,8 +1,8 @@
 """Small studies, with which the server compiles their kernels."""
 
 from paraeval.engine import Engine
-from paraeval.tasks.studies.correlation import correlate
-from paraeval.tasks.studies.diagnosis import analyse
+from paraeval.tasks.studies.analysis import analyse
+from paraeval.tasks.studies.correlation.study import correlate
 
 
 def study(engine: Engine) -> None:

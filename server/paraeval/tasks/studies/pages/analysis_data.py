@@ -7,8 +7,8 @@ from typing import NamedTuple
 from paraeval.report.html.matches import packed_spans
 from paraeval.tasks.studies.analysis_tables import accuracy_cell, problem_table
 from paraeval.tasks.studies.cells import decimals_for
-from paraeval.tasks.studies.judgments import without_blanks
-from paraeval.tasks.studies.systems import Outputs
+from paraeval.tasks.studies.reading.judgments import without_blanks
+from paraeval.tasks.studies.reading.systems import Outputs
 from paraeval_client.results.analysis import PROBLEM_KINDS, Analysis, Gap, GapPart
 
 _MOST_GROUPS = 20

@@ -10,8 +10,8 @@ from paraeval.report.terminal import tell
 from paraeval.tasks.studies.pages.matching import Matcher
 from paraeval.tasks.studies.pages.standings import MOST_PAIRED_SYSTEMS, Retester, best_first
 from paraeval.tasks.studies.pages.systems import Report, write_systems
+from paraeval.tasks.studies.reading.systems import Outputs
 from paraeval.tasks.studies.study_options import resampling
-from paraeval.tasks.studies.systems import Outputs
 from paraeval_client.errors import ParaEvalError
 from paraeval_client.results.analysis import Analysis
 from paraeval_client.results.studies import ComparedSystem, Comparison

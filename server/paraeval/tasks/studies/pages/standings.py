@@ -7,7 +7,7 @@ from math import isclose
 from statistics import fmean
 from typing import NamedTuple
 
-from paraeval.tasks.studies.systems import Outputs
+from paraeval.tasks.studies.reading.systems import Outputs
 from paraeval_client.errors import LimitError
 from paraeval_client.results.studies import ComparedSystem, Comparison, SystemTest
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from paraeval.arrays import Floats
 from paraeval.report.html.pages import write_page
-from paraeval.tasks.studies import study_tables
 from paraeval.tasks.studies.cells import decimals_for
-from paraeval.tasks.studies.judgments import Judgments, Row
+from paraeval.tasks.studies.correlation import study_tables
 from paraeval.tasks.studies.pages.matching import Matcher, Matches, Segment
 from paraeval.tasks.studies.pages.plots import Estimate, interval_bars, scatter_plot
 from paraeval.tasks.studies.pages.sampling import sampled, size_of
+from paraeval.tasks.studies.reading.judgments import Judgments, Row
 from paraeval_client.results.studies import HumanScores, MetricAgreement, Study
 
 

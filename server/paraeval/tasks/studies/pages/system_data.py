@@ -9,7 +9,7 @@ from paraeval.tasks.studies.pages.analysis_data import finding_data, gap_data
 from paraeval.tasks.studies.pages.matching import Matcher, Matches, Segment
 from paraeval.tasks.studies.pages.sampling import sampled, size_of
 from paraeval.tasks.studies.pages.standings import Lead
-from paraeval.tasks.studies.systems import Outputs
+from paraeval.tasks.studies.reading.systems import Outputs
 from paraeval_client.results.analysis import PROBLEM_KINDS, Analysis
 from paraeval_client.results.studies import Comparison
 

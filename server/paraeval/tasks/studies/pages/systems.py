@@ -17,7 +17,7 @@ from paraeval.tasks.studies.pages.system_data import (
     shown_segments,
     system_matches,
 )
-from paraeval.tasks.studies.systems import Outputs
+from paraeval.tasks.studies.reading.systems import Outputs
 from paraeval_client.results.analysis import Analysis
 from paraeval_client.results.studies import Comparison
 

@@ -12,7 +12,6 @@ from paraeval.formats.language_pairs import in_language
 from paraeval.languages.codes import NO_ONE_LANGUAGE, UNDETERMINED
 from paraeval.languages.identification import identify
 from paraeval.metrics.graded.metrics import Graded
-from paraeval.tasks.studies.judgments import without_blanks
 from paraeval.tasks.studies.problems.corpus import Corpus
 from paraeval.tasks.studies.problems.detectors import DETAILS, DETECTORS, FOR_SUMMARIES, find_faults
 from paraeval.tasks.studies.problems.faults import Fault
@@ -20,6 +19,7 @@ from paraeval.tasks.studies.problems.pairs import Pairs
 from paraeval.tasks.studies.problems.predicted import KINDS_BY_METRIC, predicted_fault
 from paraeval.tasks.studies.problems.terminology import Glossary, Usage
 from paraeval.tasks.studies.problems.texts import Texts
+from paraeval.tasks.studies.reading.judgments import without_blanks
 from paraeval.tasks.studies.reference_words import Conveyed, ReferenceWords
 from paraeval_client.results.analysis import PROBLEM_KINDS
 from paraeval_client.samples import draw_sample

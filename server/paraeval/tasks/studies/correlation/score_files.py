@@ -9,9 +9,9 @@ from typing import Any
 
 from paraeval.formats.language_pairs import in_language, target_of
 from paraeval.languages.identification import identify
-from paraeval.tasks.studies.judgments import Judgments, Row, language_sample
-from paraeval.tasks.studies.mt_metrics_eval import write_scores
-from paraeval.tasks.studies.systems import in_item_order
+from paraeval.tasks.studies.reading.judgments import Judgments, Row, language_sample
+from paraeval.tasks.studies.reading.mt_metrics_eval import write_scores
+from paraeval.tasks.studies.reading.systems import in_item_order
 from paraeval_client.errors import InputError
 from paraeval_client.results.studies import Study
 

@@ -12,7 +12,7 @@ import numpy as np
 from paraeval.arrays import Bools, Floats, Ints
 from paraeval.engine import Engine
 from paraeval.formats.language_pairs import in_language, target_of
-from paraeval.tasks.studies.judgments import without_blanks
+from paraeval.tasks.studies.reading.judgments import without_blanks
 from paraeval.tasks.studies.scores import MetricScores
 from paraeval_client.errors import InputError, InputTypeError, LimitError
 from paraeval_client.samples import sample_of_rows

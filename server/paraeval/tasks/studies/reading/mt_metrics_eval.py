@@ -10,7 +10,7 @@ from paraeval.formats.cells import NumberReader
 from paraeval.formats.line_texts import NO_TRANSLATION
 from paraeval.formats.output import open_output
 from paraeval.formats.segments import source_column
-from paraeval.tasks.studies.judgments import Judgments, Row, Wanted, check_excluded
+from paraeval.tasks.studies.reading.judgments import Judgments, Row, Wanted, check_excluded
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError
 from paraeval_client.files import read_lines

@@ -13,11 +13,11 @@ from paraeval.engine import LOCAL_ENGINE, Engine
 from paraeval.formats.language_pairs import found_language
 from paraeval.stats.draws import Resampling
 from paraeval.tasks.studies import memory
-from paraeval.tasks.studies.analysis import BASELINES, Analysis
-from paraeval.tasks.studies.levels import Design
-from paraeval.tasks.studies.rows import Labels, StudyRows, check_lengths, checked_rows
+from paraeval.tasks.studies.correlation.levels import Design
+from paraeval.tasks.studies.correlation.ranking import BASELINES, Ranker
+from paraeval.tasks.studies.correlation.rows import Labels, StudyRows, check_lengths, checked_rows
+from paraeval.tasks.studies.correlation.translators import human_standings
 from paraeval.tasks.studies.scores import MetricScores, check_among, named, numbers, text_metrics
-from paraeval.tasks.studies.translators import human_standings
 from paraeval_client.errors import InputError
 from paraeval_client.results import studies
 from paraeval_client.samples import sample_of_rows
@@ -102,7 +102,7 @@ def correlate(
         undefined_groups=undefined_groups,
         human_gap=human_gap,
     )
-    analysis = Analysis(judged, design, rank_by, engine)
+    ranker = Ranker(judged, design, rank_by, engine)
     scored = scorer.complete(judged)
     standings = []
     if rank_humans:
@@ -112,20 +112,20 @@ def correlate(
             plan,
             engine.limits,
         )
-    agreements, tests = analysis.rank(scored, outside=given)
+    agreements, tests = ranker.rank(scored, outside=given)
     return studies.Study(
         metrics=agreements,
-        ranked_by=analysis.ranked_by,
+        ranked_by=ranker.ranked_by,
         tests=tests,
-        single_references=_single_references(judged, singles, scorer, scored, analysis),
+        single_references=_single_references(judged, singles, scorer, scored, ranker),
         humans=standings,
         rows=judged.places.tolist(),
         left_out=left_out,
         items=design.items.count,
-        systems=analysis.system_names(),
+        systems=ranker.system_names(),
         human=studies.HumanScores(
             judgments.higher_is_better,
-            analysis.system_scores(design.human),
+            ranker.system_scores(design.human),
             design.human.segments.tolist(),
         ),
         test=test,
@@ -203,12 +203,12 @@ def _single_references(
     count: int,
     scorer: _Scorer,
     with_all: dict[str, MetricScores],
-    analysis: Analysis,
+    ranker: Ranker,
 ) -> list[studies.SingleReference]:
     found = []
     for place in range(count):
         scored = scorer.score(judged.with_reference(place))
         for spec in scorer.specs:
-            agreement, p_values = analysis.against(scored[spec], with_all[spec])
+            agreement, p_values = ranker.against(scored[spec], with_all[spec])
             found.append(studies.SingleReference(spec, place + 1, agreement, p_values))
     return sorted(found, key=lambda single: scorer.specs.index(single.metric))

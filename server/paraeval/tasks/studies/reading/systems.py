@@ -6,8 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paraeval.formats.segments import Block
-from paraeval.tasks.studies.judgments import Judgments, Row
-from paraeval.tasks.studies.outside_scores import by_system, read_outside_scores, system_names
+from paraeval.tasks.studies.reading.judgments import Judgments, Row
+from paraeval.tasks.studies.reading.outside_scores import (
+    by_system,
+    read_outside_scores,
+    system_names,
+)
 from paraeval_client.errors import InputError
 
 

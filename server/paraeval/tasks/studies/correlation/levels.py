@@ -15,7 +15,7 @@ from paraeval.stats.grouped import Grouped
 from paraeval.stats.metric_tests import BothWays, perm_both, swap_test, williams
 from paraeval.stats.resampling import interval
 from paraeval.stats.ties import calibrate_ties
-from paraeval.tasks.studies.rows import Labels
+from paraeval.tasks.studies.correlation.rows import Labels
 from paraeval.tasks.studies.scores import MetricScores
 from paraeval_client.results import studies
 from paraeval_client.results.statistics import Interval

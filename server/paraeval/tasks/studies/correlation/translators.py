@@ -8,9 +8,9 @@ import numpy as np
 from paraeval.limits import Limits
 from paraeval.stats.draws import Resampling
 from paraeval.stats.resampling import randomization
-from paraeval.tasks.studies.rows import StudyRows
+from paraeval.tasks.studies.correlation.rows import StudyRows
+from paraeval.tasks.studies.correlation.system_level import complete_rows
 from paraeval.tasks.studies.scores import MetricScores
-from paraeval.tasks.studies.system_level import complete_rows
 from paraeval_client.errors import InputError
 from paraeval_client.results.studies import HumanStanding
 

@@ -11,8 +11,8 @@ from paraeval.stats.correlation import ByGroup, Sample
 from paraeval.stats.grouped import Grouped
 from paraeval.stats.metric_tests import BothWays, standardized, swap_test
 from paraeval.stats.soft_accuracy import SystemPairs
-from paraeval.tasks.studies.levels import COMMON_STATISTICS, Design, Draws, Level
-from paraeval.tasks.studies.rows import Labels
+from paraeval.tasks.studies.correlation.levels import COMMON_STATISTICS, Design, Draws, Level
+from paraeval.tasks.studies.correlation.rows import Labels
 from paraeval.tasks.studies.scores import MetricScores
 from paraeval_client.results.studies import Agreement
 

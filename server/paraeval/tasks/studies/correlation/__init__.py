@@ -1,0 +1,1 @@
+"""The study behind `correlate`: how well metrics agree with people, at each level."""

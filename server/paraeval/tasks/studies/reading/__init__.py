@@ -1,0 +1,1 @@
+"""Reading the files of a study: outputs, human judgments, outside scores and glossaries."""
