@@ -106,9 +106,8 @@ def _checked(sets: Iterator[Candidates]) -> Iterator[Candidates]:
 
 def _select(arguments: argparse.Namespace, sets: Iterator[Candidates]) -> Iterator[Selection]:
     scorer, spec = options.scorer(arguments), text_options.metric_spec(arguments)
-    scorer.mbr(
-        hypotheses=[""], sources="", metric=spec
-    )  # A bad spec is not the fault of the first set.
+    # Try the spec alone, so that a bad one is not blamed on the first set.
+    scorer.mbr(hypotheses=[""], sources="", metric=spec)
     first = list(islice(sets, _SAMPLED_SETS))
     sample = _language_sample(first, text_options.needed_texts(arguments))
     place = None

@@ -4,7 +4,7 @@ import numpy as np
 
 from paraeval.alignment.aligner import Prepared
 from paraeval.alignment.matches import COLUMNS
-from paraeval.arrays import Ints
+from paraeval.arrays import IntMatrix
 from paraeval.kernels import kernel, leaf_kernel
 from paraeval.metrics.graded import columns
 from paraeval.metrics.graded.bigrams import Bigrams
@@ -19,7 +19,7 @@ FAULT = COLUMNS
 @kernel
 def align_pairs(
     index: PhraseIndex, bigrams: Bigrams, hypotheses: Prepared, references: Prepared
-) -> tuple[Ints, Ints]:
+) -> tuple[IntMatrix, IntMatrix]:
     """Align each hypothesis with the reference at its place. Each side is [terms, COLUMNS + 1]."""
     own = np.empty((len(hypotheses.stems), COLUMNS + 1), np.int64)
     others = np.empty((len(references.stems), COLUMNS + 1), np.int64)
@@ -31,7 +31,7 @@ def align_pairs(
 
 
 @leaf_kernel
-def _keep(alignment: Ints, seen: Observations, kept: Ints, first: int) -> None:
+def _keep(alignment: IntMatrix, seen: Observations, kept: IntMatrix, first: int) -> None:
     for term in range(len(alignment)):
         for column in range(COLUMNS):
             kept[first + term, column] = alignment[term, column]

@@ -15,7 +15,7 @@ from paraeval.analysis import facts as fact
 from paraeval.analysis.characters import JOINER
 from paraeval.analysis.facts import FLAGS, RARITY
 from paraeval.analysis.terms import read_terms
-from paraeval.arrays import Bools, Floats, Ints
+from paraeval.arrays import Bools, Floats, IntMatrix, Ints
 from paraeval.languages import language_facts
 from paraeval.languages.numbers import calendar_words
 from paraeval.languages.places import place_codes
@@ -130,7 +130,7 @@ def _are_capitalised(texts: Texts) -> Bools:
     return chosen
 
 
-def _in_english(words: list[str]) -> Ints:
+def _in_english(words: list[str]) -> IntMatrix:
     """Return [words, FACTS], as the English lexicon has them."""
     terms = read_terms(Batch([*words, "end"]), knowledge_of(None, "en").lexicon, "newline")
     return terms.facts[terms.offsets[:-2]]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.alignment import matches
-from paraeval.arrays import Bools, Ints
+from paraeval.arrays import Bools, IntMatrix, Ints
 from paraeval.metrics.graded.bigrams import bigrams_of
 from paraeval.tasks.studies.problems.alignment import FAULT, align_pairs
 from paraeval.tasks.studies.problems.texts import Texts
@@ -20,11 +20,11 @@ class Side(NamedTuple):
     """One side's terms, and what the alignment says of each."""
 
     texts: Texts
-    alignment: Ints  # [terms, matches.COLUMNS + 1]
+    alignment: IntMatrix  # [terms, matches.COLUMNS + 1]
     is_matched: Bools
 
     @classmethod
-    def of(cls, texts: Texts, alignment: Ints) -> "Side":
+    def of(cls, texts: Texts, alignment: IntMatrix) -> "Side":
         return cls(texts, alignment, _IS_MATCH[alignment[:, matches.TIER]])
 
     @property
