@@ -6,6 +6,7 @@ import resource
 import shutil
 import sys
 import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,10 +18,10 @@ import pytest
 import paraeval
 from paraeval.cache import _survey
 from paraeval.derived import derived_arrays
-from paraeval.kernels import kernel, workers
+from paraeval.kernels import entries, kernel, stored, workers
 from paraeval.tables.format import Manifest, open_table
 from paraeval.tables.writing import Entry, write_table
-from paraeval_client.errors import InputError
+from paraeval_client.errors import InputError, ParaEvalError
 
 DAMAGE = {
     "deleted": lambda data: None,
@@ -36,6 +37,11 @@ SQUARES = {"roots": list(range(50)), "squares": [n * n for n in range(50)]}
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
+    """An empty one, which no thread fills with kernels that it compiles ahead."""
+    monkeypatch.setattr(entries, "_work_ahead", lambda: None)
+    for thread in threading.enumerate():
+        if entries._compile_each.__name__ in thread.name:
+            thread.join()
     monkeypatch.setenv("PARAEVAL_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
@@ -124,6 +130,13 @@ def test_a_damaged_kernel_is_compiled_again_once(cache):
         (file,) = cache.rglob("*.code")
         damage(file, kind)
         assert [run_kernel(), run_kernel()] == [(42, True), (42, False)], kind
+
+
+def test_code_is_never_stored_under_the_name_of_an_older_source(cache, monkeypatch):
+    monkeypatch.setattr(stored, "key_of", lambda filename: "older")
+    with pytest.raises(ParaEvalError, match="source has changed"):
+        run_kernel()
+    assert not list(cache.rglob("*.code"))
 
 
 def test_another_kernels_file_is_never_taken_for_its_own(cache):

@@ -136,14 +136,6 @@ def test_a_kernel_that_does_not_compile_says_why_and_harms_no_other():
     assert make(2).tolist() == [0, 0]
 
 
-def test_code_is_never_stored_under_the_name_of_an_older_source(tmp_path, monkeypatch):
-    monkeypatch.setenv("PARAEVAL_CACHE", str(tmp_path))
-    monkeypatch.setattr(stored, "key_of", lambda filename: "older")
-    with pytest.raises(ParaEvalError, match="source has changed"):
-        kernel(make.__wrapped__)(1)
-    assert not list(tmp_path.rglob("*.code"))
-
-
 def test_numbas_settings_and_the_current_folder_do_not_reach_the_compiler(tmp_path):
     (tmp_path / "numba.py").write_text("raise SystemExit('not the real numba')")
     program = (
