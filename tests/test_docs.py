@@ -142,7 +142,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=page_name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=page_name)
 def test_links_lead_to_files_and_headings(page):
     for name, anchor in LINK.findall(page.read_text("utf-8")):
         target = page.parent / name if name else page

@@ -23,10 +23,11 @@ _NAMED = {
 _LIMITS = {
     "characters": "characters in one text",
     "words": "words in one text, except for BLEU and chrF",
-    "slow_words": "words in one text, for TER and METEOR",
+    "slow_words": "words in one text, for TER, METEOR and other slow scorers",
     "references": "references for one segment",
     "segments": "segments in one message",
     "cells": "cells in one matrix",
+    "source_characters": "characters in one source text",
 }
 _LEVELS = ["debug", "info", "warning", "error"]
 

@@ -28,7 +28,7 @@ def add_systems(parser: argparse.ArgumentParser, group_by: str) -> None:
         type=Path,
         metavar="FILE",
         help="instead of those files: JSON Lines, CSV or TSV with a row per system and item, "
-        "or an mt-metrics-eval folder",
+        "a WMT test set, or an mt-metrics-eval folder",
     )
     parser.add_argument(
         "--group-by",
