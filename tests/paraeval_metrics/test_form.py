@@ -157,3 +157,13 @@ def test_notes_are_rare_where_experts_found_no_error():
     )
     assert max(segments.values()) < 0.25 * len(words)
     assert segments["unlikely after the word before"] < 0.1 * len(words)
+
+
+@pytest.mark.parametrize("invisible", ["\xad", "\ufeff", "\u200e"])
+def test_a_texts_last_word_ends_within_it_whatever_the_next_text_begins_with(invisible):
+    references = ["The plant shut", f"{invisible}A plant closed"]
+    words = paraeval.explain(hypothesis="The plant shut", references=references).words
+    assert [word.span.text for word in words if word.side == "reference"][2] == "shut"
+    systems = {"a": ["It shut. Here is the translation of the text", f"{invisible}It closed."]}
+    found = paraeval.analyse(systems=systems, references=["It shut.", "It closed."]).systems[0]
+    assert found.findings[0].hypothesis[0].text == "Here is the translation of the text"

@@ -71,11 +71,11 @@ def _scan(
     for number in range(len(marks)):
         span = bounds[number], bounds[number + 1]
         offsets[number + 1] = _scan_text(text, *span, point, tokens, offsets[number], marks[number])
-    count = offsets[len(marks)]
-    for token in range(count):
-        tokens[token, START] = places[tokens[token, FIRST]]
-        tokens[token, END] = places[tokens[token, LAST]]
-    return tokens[:count], offsets, text, marks
+        for token in range(offsets[number], offsets[number + 1]):
+            tokens[token, START] = places[tokens[token, FIRST]]
+            # The next character may lie in a later text, behind optional ones.
+            tokens[token, END] = min(places[tokens[token, LAST]], texts[number + 1])
+    return tokens[: offsets[len(marks)]], offsets, text, marks
 
 
 @leaf_kernel

@@ -60,7 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _add_number(group, "max_memory_mb", "memory for the work of all calls together")
     _add_number(group, "max_references_mb", "memory for registered reference sets")
     for limit in fields(Limits):
-        meaning = _LIMITS.get(limit.name, limit.name)
+        meaning = _LIMITS[limit.name]
         _add_number(group, f"max_{limit.name}", meaning, default=limit.default)
 
     group = parser.add_argument_group("operation")
