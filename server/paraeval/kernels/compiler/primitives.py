@@ -32,7 +32,7 @@ def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
 
 
 def _plain_index(context: Any, builder: Any, kind: Any, index: Any, size: Any) -> Any:
-    """No index counts from the end, since testing each one's sign slows the aligner by 6%."""
+    """No index counts from the end, since testing each one's sign slows the aligner."""
     return context.cast(builder, index, kind, types.intp if kind.signed else types.uintp)
 
 
