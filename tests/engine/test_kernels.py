@@ -195,7 +195,7 @@ def test_no_kernel_needs_a_newer_processor_than_numpy_does(tmp_path):
     assert load_every_kernel(with_table_builder=True) > 50
     own = [entry for entry in ENTRIES.values() if entry.name.startswith("paraeval.")]
     for number, entry in enumerate(own):
-        (tmp_path / f"{number}.o").write_bytes(stored.read(entry.name, entry.key))
+        (tmp_path / f"{number}.o").write_bytes(entry.compile())
     listing = subprocess.check_output(["objdump", "-d", "--no-show-raw-insn", *tmp_path.iterdir()])
     instructions = set(re.findall(r":\t(\w+)", listing.decode()))
     assert "popcnt" in instructions

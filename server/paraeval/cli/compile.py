@@ -40,6 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     for language in arguments.language:
         read_language(language)
+    UNSAVED.clear()
     kernels = load_every_kernel(with_table_builder=True)
     for language in arguments.language:
         for name in METRICS.keys() - NEURAL:
