@@ -149,7 +149,9 @@ def main() -> int:
         for _ in range(STAGES):
             done = sum(pool.map(User.run, users, [share] * CLIENTS), done)
             time.sleep(TRIM_SECONDS + 0.5)  # Until the server has given back what it has freed.
-            megabytes.append(psutil.Process(server.process.pid).memory_info().rss / 1e6)
+            memory = psutil.Process(server.process.pid).memory_info()
+            # Mapped files, such as a model's weights, come and go as the system pleases.
+            megabytes.append((memory.rss - memory.shared) / 1e6)
             print(f"{done['segments']:>10,} segments, {megabytes[-1]:.1f} MB", flush=True)
         faults = [event for event in server.events() if event["event"] == "fault"]
     # The first quarter is warm-up. The last quarter is set against the second.

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from paraeval.arrays import FloatMatrix, Floats, Ints
-from paraeval.kernels import inner_kernel, kernel, stored, workers
+from paraeval.kernels import inner_kernel, kernel, workers
 from paraeval.kernels.entries import ENTRIES
 from paraeval.kernels.everything import load_every_kernel
 from paraeval_client.errors import ParaEvalError
