@@ -17,7 +17,7 @@ from benchmarks.data import DATA
 from benchmarks.fit import MT, SUMMARY, Part, fit, parts_of
 from benchmarks.judged import SETS_OF, judged
 from paraeval.arrays import Bools, Floats
-from paraeval.metrics.graded.parameters import Parameters, fitted, kind_of
+from paraeval.grading.parameters import Parameters, fitted, kind_of
 
 ENGLISH = [*sets.TRANSLATIONS, *sets.SUMMARIES]
 OTHERS = [*sets.OTHER_TRANSLATIONS, *sets.OTHER_SUMMARIES]

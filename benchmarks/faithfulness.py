@@ -21,10 +21,10 @@ from scipy.stats import mannwhitneyu
 import paraeval
 from benchmarks.data import read_rows
 from paraeval.arrays import Bools, Floats, Ints
-from paraeval.metrics.faithfulness import DeepFaithfulness, Faithfulness
-from paraeval.metrics.faithfulness.cases import statements
-from paraeval.metrics.faithfulness.metric import Measured
-from paraeval.metrics.faithfulness.weights import FEATURES, WEIGHTS_FILE, Weights
+from paraeval.metrics.support.faithfulness import DeepFaithfulness, Faithfulness
+from paraeval.metrics.support.faithfulness.cases import statements
+from paraeval.metrics.support.faithfulness.metric import Measured
+from paraeval.metrics.support.faithfulness.weights import FEATURES, WEIGHTS_FILE, Weights
 from paraeval.text.batch import Batch, find_distinct
 from paraeval.text.claims import claim_spans
 

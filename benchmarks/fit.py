@@ -12,7 +12,7 @@ from benchmarks.judged import NEVER_FITTED, SETS_OF, judged
 from benchmarks.observed import Observed
 from benchmarks.optimising import Agreement, Bounds, Goal, Preference, optimise
 from paraeval.arrays import Bools, Floats, Ints
-from paraeval.metrics.graded.parameters import PARAMETERS_FILE, Kind, Parameters, kind_of
+from paraeval.grading.parameters import PARAMETERS_FILE, Kind, Parameters, kind_of
 
 MT, SUMMARY = SETS_OF
 

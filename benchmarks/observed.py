@@ -7,13 +7,13 @@ import numpy as np
 
 from paraeval.arrays import Floats, Ints
 from paraeval.engine import LOCAL_ENGINE
-from paraeval.kernels import kernel
-from paraeval.metrics.graded.bigrams import bigrams_of
-from paraeval.metrics.graded.columns import Observations
-from paraeval.metrics.graded.observations import observe
-from paraeval.metrics.graded.parameters import Parameters
-from paraeval.metrics.graded.weighing import VALUES, rate
-from paraeval.metrics.overlap import Value
+from paraeval.grading.bigrams import bigrams_of
+from paraeval.grading.columns import Observations
+from paraeval.grading.observations import observe
+from paraeval.grading.parameters import Parameters
+from paraeval.grading.weighing import VALUES, rate
+from paraeval.metrics.shared.overlap import Value
+from paraeval.runtime.kernels import kernel
 from paraeval.text.batch import Batch, find_distinct
 
 
@@ -35,7 +35,7 @@ class Observed:
         left, right = metric.prepare(Batch(own)), metric.prepare(Batch(others))
         index, bigrams, sides = metric.index, bigrams_of(metric.paraphrases), []
         for one, other in pairs.tolist():
-            sides += observe(index, bigrams, left, one, right, other)[2:]
+            sides += (text.seen for text in observe(index, bigrams, left, one, right, other))
         self._seen, self._bounds = np.concatenate(sides), np.cumsum([0, *map(len, sides)])
 
     def scores(self, parameters: Parameters) -> Floats:

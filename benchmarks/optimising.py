@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from paraeval.arrays import Floats, Ints
-from paraeval.metrics.graded.parameters import Parameters
+from paraeval.grading.parameters import Parameters
 
 Bounds = Mapping[str, tuple[float, float]]
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import paraeval
 from benchmarks.data import DATA
-from paraeval.tasks.entailment.reading import Pair, read_pairs
-from paraeval.tasks.entailment.ucd_sources import read_news, read_verbocean
+from paraeval.scorers.entailment.reading import Pair, read_pairs
+from paraeval.scorers.entailment.ucd_sources import read_news, read_verbocean
 from paraeval_client.errors import InputError
 from paraeval_client.results.entailment import EntailmentResult, GoldLabel, Judgement
 

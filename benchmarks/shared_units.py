@@ -8,7 +8,7 @@ import numpy as np
 
 import paraeval
 from benchmarks.data import read_judgments
-from paraeval.metrics.entailment.ucd_features import content_stems
+from paraeval.metrics.support.recognisers.ucd_features import content_stems
 from paraeval.text.words import spell_words
 
 Row = dict[str, Any]

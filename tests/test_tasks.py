@@ -1,4 +1,4 @@
-"""A task's declaration is all that the command line, the package and the server need."""
+"""A function or command is declared once, for the command line, the package and the server."""
 
 import pkgutil
 import subprocess
@@ -7,26 +7,21 @@ import sys
 import pytest
 
 import paraeval
-import paraeval.tasks
 import paraeval_client.v1
 from paraeval.cli.main import COMMANDS, main
+from paraeval.functions import FUNCTIONS
 from paraeval.service.handlers import handlers
 from paraeval.service.reference_sets import ReferenceSets
-from paraeval.tasks.registry import FOLDERS, FUNCTIONS
 from paraeval_client import Client
-
-
-def test_every_folder_of_tasks_is_registered():
-    modules = pkgutil.iter_modules(paraeval.tasks.__path__)
-    assert {module.name for module in modules if module.ispkg} == set(FOLDERS)
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_function_answers_the_clients_call_of_the_same_name(name):
     declared = FUNCTIONS[name]
     assert getattr(paraeval, name).__name__ == name
-    assert pkgutil.resolve_name(f"paraeval_client.calls.{declared.call}") is getattr(Client, name)
-    assert not declared.warm or callable(pkgutil.resolve_name(declared.warm))
+    call = pkgutil.resolve_name(f"paraeval_client.calls.{declared.calls}.{name}")
+    assert call is getattr(Client, name)
+    assert not declared.warm or callable(pkgutil.resolve_name(f"paraeval.{declared.warm}"))
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -56,7 +51,7 @@ def test_listing_the_commands_imports_nothing_slow():
 
 def test_the_readers_keep_their_public_names():
     from paraeval.formats import cold_start, templates
-    from paraeval.tasks.slots.reading import read_run
-    from paraeval.tasks.templates.reading import read_templates
+    from paraeval.scorers.slots.reading import read_run
+    from paraeval.scorers.templates.reading import read_templates
 
     assert (cold_start.read_run, templates.read_templates) == (read_run, read_templates)

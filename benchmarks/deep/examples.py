@@ -10,12 +10,12 @@ from benchmarks.deep.made_up import made_up
 from benchmarks.deep.samples import Row, distinct_pairs, sample
 from benchmarks.deep.store import stored
 from paraeval.arrays import Bools, Floats, Ints
-from paraeval.metrics.deep.head import piece_costs, token_features
-from paraeval.metrics.deep.lexical import Lexical, match_words
-from paraeval.metrics.deep.metric import fast_metric
-from paraeval.metrics.deep.reading import DESIGNS, Seen
+from paraeval.metrics.deep.translation.encoding import DESIGNS, Seen
+from paraeval.metrics.deep.translation.head import piece_costs, token_features
+from paraeval.metrics.deep.translation.lexical import Lexical, match_words
+from paraeval.metrics.deep.translation.metric import fast_metric
 from paraeval.models.encoder import Encoder
-from paraeval.resources import LOCAL
+from paraeval.runtime.resources import LOCAL
 from paraeval.text.batch import Batch
 
 MADE_UP = "made-up"

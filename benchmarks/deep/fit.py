@@ -15,9 +15,9 @@ from benchmarks.deep.samples import NEVER_FITTED, SETS, sample
 from benchmarks.deep.spans import span_figures
 from benchmarks.deep.training import RECIPES, Pool, fit
 from paraeval.arrays import Floats
-from paraeval.cache import cache_folder
-from paraeval.metrics.deep.head import HEADS
-from paraeval.metrics.deep.reading import DESIGNS
+from paraeval.metrics.deep.translation.encoding import DESIGNS
+from paraeval.metrics.deep.translation.head import HEADS
+from paraeval.runtime.cache import cache_folder
 
 FOLDS = {
     "english": [("wmt15", "news20"), ("wmt16", "bio"), ("news21", "ted21")],

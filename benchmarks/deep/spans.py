@@ -9,9 +9,9 @@ from torch import Tensor
 
 from benchmarks.deep.examples import overlaps
 from benchmarks.deep.training import Pool
-from paraeval.metrics.deep.evidence import LIKELY
-from paraeval.metrics.deep.metric import fast_metric
-from paraeval.resources import LOCAL
+from paraeval.metrics.deep.translation.evidence import LIKELY
+from paraeval.metrics.deep.translation.metric import fast_metric
+from paraeval.runtime.resources import LOCAL
 from paraeval.text.batch import Batch
 
 _ROWS = 500

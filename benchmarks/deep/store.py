@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import Floats, Ints
-from paraeval.metrics.deep.reading import Design, read_pairs
+from paraeval.metrics.deep.translation.encoding import Design, read_pairs
 from paraeval.models.encoder import Encoder
 
 

@@ -12,7 +12,7 @@ from torch.nn import functional
 from benchmarks.deep.examples import MADE_UP, Examples
 from benchmarks.deep.made_up import MadeUp
 from paraeval.arrays import Floats, Ints
-from paraeval.metrics.deep.head import COSINE_COSTS, WORD_COSTS, Judgement, judge
+from paraeval.metrics.deep.translation.head import COSINE_COSTS, WORD_COSTS, Judgement, judge
 from paraeval.text.batch import spanned
 
 _ROWS_OF_A_SET = 40

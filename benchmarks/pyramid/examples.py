@@ -14,10 +14,10 @@ import paraeval
 from benchmarks.data import read_judgments
 from benchmarks.judged import SUMMARIES
 from paraeval.arrays import Floats
-from paraeval.metrics.pyramid import DeepSummary
-from paraeval.metrics.pyramid.features import Sentence, read_sentences
-from paraeval.metrics.pyramid.reading import Answer, Question, ask
-from paraeval.metrics.pyramid.words import Side, match_words
+from paraeval.metrics.deep.summary import DeepSummary
+from paraeval.metrics.deep.summary.features import Sentence, read_sentences
+from paraeval.metrics.deep.summary.inference import Answer, Question, ask
+from paraeval.metrics.deep.summary.words import Side, match_words
 from paraeval.models.encoder import Encoder
 from paraeval.models.pinned import INFERENCE
 from paraeval.text.batch import Batch

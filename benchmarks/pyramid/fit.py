@@ -11,10 +11,10 @@ from scipy.special import expit
 
 from benchmarks.pyramid.examples import METRIC, Item, encoder, read_items
 from paraeval.arrays import Floats
-from paraeval.cache import cache_folder
-from paraeval.metrics.overlap import F
-from paraeval.metrics.pyramid.head import HEAD_FILE, Head
+from paraeval.metrics.deep.summary.head import HEAD_FILE, Head
+from paraeval.metrics.shared.overlap import F
 from paraeval.models.pinned import INFERENCE
+from paraeval.runtime.cache import cache_folder
 
 SAMPLES = {"realsumm": 100, "pyrxsum": 100, "summeval": 40}
 """How many of each set's 100 articles are read."""

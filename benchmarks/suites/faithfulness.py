@@ -12,8 +12,8 @@ from benchmarks.commands import score_command
 from benchmarks.data import read_rows
 from benchmarks.timing import Figure, best_time, speedup
 from paraeval import Engine
-from paraeval.metrics.faithfulness import DeepFaithfulness
-from paraeval.metrics.faithfulness.inference import plain
+from paraeval.metrics.support.faithfulness import DeepFaithfulness
+from paraeval.metrics.support.faithfulness.inference import plain
 
 ENGINE = Engine(threads=1)
 ARTICLES, DEEP_ARTICLES, LONG_WORDS = 100, 12, 100_000

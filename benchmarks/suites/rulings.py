@@ -15,13 +15,13 @@ import numpy as np
 from benchmarks.suites.slots import mean_size, muc_rulings, muc_templates, official_gaps
 from benchmarks.timing import Figure
 from paraeval.arrays import Bools, Floats
-from paraeval.limits import Limits
-from paraeval.resources import LOCAL
-from paraeval.tasks.templates.matching import CORRECT_SIMILARITY, PARTIAL_SIMILARITY, SlotScorer
-from paraeval.tasks.templates.normalizing import Normalizer, NormalTemplate
-from paraeval.tasks.templates.paraphrases import Similarity
-from paraeval.tasks.templates.rulings import GRADES, Rulings
-from paraeval.tasks.templates.schemas import muc4
+from paraeval.runtime.limits import Limits
+from paraeval.runtime.resources import LOCAL
+from paraeval.scorers.templates.matching import CORRECT_SIMILARITY, PARTIAL_SIMILARITY, SlotScorer
+from paraeval.scorers.templates.normalizing import Normalizer, NormalTemplate
+from paraeval.scorers.templates.paraphrases import Similarity
+from paraeval.scorers.templates.rulings import GRADES, Rulings
+from paraeval.scorers.templates.schemas import muc4
 from paraeval_client.results.templates import PARAPHRASE_METRIC
 
 CREDIT = {"correct": 1.0, "partial": 0.5}

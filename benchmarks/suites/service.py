@@ -15,7 +15,7 @@ import paraeval
 from benchmarks.data import sentence_pairs
 from benchmarks.servers import Server, running_server
 from benchmarks.timing import Figure, fresh
-from paraeval.parallel import usable_cores
+from paraeval.runtime.parallel import usable_cores
 from paraeval_client import Client
 from paraeval_client.segments import DEFAULT_METRIC
 

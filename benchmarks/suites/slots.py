@@ -9,8 +9,8 @@ from typing import Any
 import paraeval
 from benchmarks.data import DATA
 from benchmarks.timing import Figure, best_time
-from paraeval.tasks.slots.reading import read_assessments, read_queries, read_query_ids, read_run
-from paraeval.tasks.templates.reading import read_rulings, read_templates
+from paraeval.scorers.slots.reading import read_assessments, read_queries, read_query_ids, read_run
+from paraeval.scorers.templates.reading import read_rulings, read_templates
 from paraeval_client.results.templates import Ruling, Template
 
 TST3 = DATA / "muc" / "tst3"

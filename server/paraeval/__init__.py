@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from paraeval.tasks.registry import FUNCTIONS
+from paraeval.functions import FUNCTIONS
 
 __version__ = "0.1.0"
 
@@ -19,12 +19,11 @@ _OWN = {
     "mbr": "engine.selection",
     "BatchScorer": "engine.batch_scorer",
 }
-_HOMES = {name: f"paraeval.{module}" for name, module in _OWN.items()}
-_HOMES |= {name: function.module for name, function in FUNCTIONS.items()}
+_HOMES = _OWN | {name: function.module for name, function in FUNCTIONS.items()}
 __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'paraeval' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(f"paraeval.{_HOMES[name]}"), name)

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from paraeval.cache import cache_folder
+from paraeval.runtime.cache import cache_folder
 
 LATER = """
 import paraeval

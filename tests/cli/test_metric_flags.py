@@ -2,7 +2,7 @@ import argparse
 
 import pytest
 
-from paraeval.cli import options, text_options
+from paraeval.cli.flags import options, text_options
 from paraeval_client.errors import InputError
 from paraeval_client.segments import DEFAULT_METRICS
 

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from paraeval.tasks.coreference import conventions
+from paraeval.scorers.coreference import conventions
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import paraeval
-from paraeval.tasks.anaphora.overlap import overlap, overlaps
+from paraeval.scorers.anaphora.overlap import overlap, overlaps
 from paraeval_client.errors import InputError, LimitError
 from paraeval_client.results.coreference import AnaphoraDocument as Document
 

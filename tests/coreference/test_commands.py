@@ -153,7 +153,7 @@ def test_the_client_gives_the_same_results_and_errors(client):
 
 def test_the_commands_load_no_heavy_library():
     code = (
-        "import sys, paraeval.tasks.coreference.command, paraeval.tasks.anaphora.command;"
+        "import sys, paraeval.cli.coref, paraeval.cli.anaphora;"
         "print({'numba', 'scipy', 'nltk'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

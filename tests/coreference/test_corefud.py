@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import paraeval
-from paraeval.tasks.coreference import matching
-from paraeval.tasks.coreference.reading import read_coreference
+from paraeval.scorers.coreference import matching
+from paraeval.scorers.coreference.reading import read_coreference
 from paraeval_client.errors import InputError, LimitError
 from paraeval_client.results.coreference import EmptyNode, HeadedMention, Mention
 

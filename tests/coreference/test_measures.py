@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
 import paraeval
-from paraeval.tasks.coreference.assignment import Assignment
+from paraeval.scorers.coreference.assignment import Assignment
 from paraeval_client.errors import InputError, InputTypeError, LimitError
 from paraeval_client.results.coreference import EntityMention, Mention
 
@@ -83,7 +83,9 @@ def test_the_assignment_is_as_good_as_the_dense_solvers(blocks, size, density, l
 
 
 def test_a_long_chain_of_overlapping_entities_needs_no_weighted_solver(monkeypatch):
-    monkeypatch.delattr("paraeval.tasks.coreference.assignment.min_weight_full_bipartite_matching")
+    monkeypatch.delattr(
+        "paraeval.scorers.coreference.assignment.min_weight_full_bipartite_matching"
+    )
     key, response = (
         {"d": [[(at, at), (at + 1, at + 1)] for at in range(first, 100_000, 2)]} for first in (0, 1)
     )

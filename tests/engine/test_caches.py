@@ -16,9 +16,9 @@ import numpy as np
 import pytest
 
 import paraeval
-from paraeval.cache import _survey
-from paraeval.derived import derived_arrays
-from paraeval.kernels import entries, kernel, stored, workers
+from paraeval.runtime.cache import _survey
+from paraeval.runtime.derived import derived_arrays
+from paraeval.runtime.kernels import entries, kernel, stored, workers
 from paraeval.tables.format import Manifest, open_table
 from paraeval.tables.writing import Entry, write_table
 from paraeval_client.errors import InputError, ParaEvalError

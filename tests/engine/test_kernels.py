@@ -14,9 +14,9 @@ import numpy as np
 import pytest
 
 from paraeval.arrays import FloatMatrix, Floats, Ints
-from paraeval.kernels import inner_kernel, kernel, workers
-from paraeval.kernels.entries import ENTRIES
-from paraeval.kernels.everything import load_every_kernel
+from paraeval.runtime.kernels import inner_kernel, kernel, workers
+from paraeval.runtime.kernels.entries import ENTRIES
+from paraeval.runtime.kernels.everything import load_every_kernel
 from paraeval_client.errors import ParaEvalError
 
 
@@ -163,7 +163,7 @@ def test_a_compiler_that_died_while_idle_is_not_taken_for_a_closed_stdout():
 def test_a_child_forked_while_a_thread_loads_a_kernel_can_load_its_own():
     program = """
 import os, signal, threading
-from paraeval.kernels.loading import _LOCK
+from paraeval.runtime.kernels.loading import _LOCK
 from paraeval.text.hash_tables import table_size
 _LOCK.acquire()
 threading.Timer(0.1, _LOCK.release).start()

@@ -7,7 +7,7 @@ import pytest
 
 import paraeval
 from paraeval.engine import Engine
-from paraeval.limits import Limits
+from paraeval.runtime.limits import Limits
 from paraeval_client.errors import InputError, LimitError
 
 

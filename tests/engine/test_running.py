@@ -11,7 +11,7 @@ import pytest
 
 from paraeval.engine import Engine
 from paraeval.engine.chunks import split
-from paraeval.parallel import map_in_order
+from paraeval.runtime.parallel import map_in_order
 from paraeval_client.segments import flatten_references, sized_texts
 
 METRICS = ["bleu", "chrf:word_order=2,lowercase=true", "ter"]

@@ -9,14 +9,14 @@ from sklearn.linear_model import LogisticRegression
 
 import paraeval
 from benchmarks.rte import evaluate, rte_pairs, sides
-from paraeval.limits import Limits
-from paraeval.metrics.entailment.features import FEATURES, FOR
-from paraeval.metrics.entailment.models import BUNDLED
-from paraeval.resources import Resources
+from paraeval.metrics.support.recognisers.features import FEATURES, FOR
+from paraeval.metrics.support.recognisers.models import BUNDLED
+from paraeval.runtime.limits import Limits
+from paraeval.runtime.resources import Resources
+from paraeval.scorers.entailment.alignment_training import fit_weights
+from paraeval.scorers.entailment.reading import read_pairs
+from paraeval.scorers.entailment.validation import Examples
 from paraeval.tables.writing import Entry, write_table
-from paraeval.tasks.entailment.alignment_training import fit_weights
-from paraeval.tasks.entailment.reading import read_pairs
-from paraeval.tasks.entailment.validation import Examples
 from paraeval_client.errors import InputError, LimitError
 from tests.shared_data import shared
 
@@ -163,7 +163,7 @@ def test_spans_count_the_characters_as_given():
 def test_blocks_change_nothing(evidence, monkeypatch):
     request = sides(read_pairs(PAIRS, texts=True, labels=False)) | {"evidence": evidence}
     whole = paraeval.entail_predict(**request)
-    monkeypatch.setattr("paraeval.tasks.entailment.inputs._BLOCK_CHARACTERS", 300)
+    monkeypatch.setattr("paraeval.scorers.entailment.inputs._BLOCK_CHARACTERS", 300)
     assert paraeval.entail_predict(**request) == whole
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from paraeval.tasks.entailment.reading import read_pairs
+from paraeval.scorers.entailment.reading import read_pairs
 
 XML = """<?xml version="1.0"?>
 <!DOCTYPE entailment-corpus SYSTEM "rte.dtd">

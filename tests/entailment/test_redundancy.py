@@ -5,7 +5,7 @@ import pytest
 
 import paraeval
 from benchmarks.shared_units import agreement
-from paraeval.limits import Limits
+from paraeval.runtime.limits import Limits
 from paraeval_client.errors import InputError, LimitError
 from tests.shared_data import shared
 
@@ -90,7 +90,7 @@ def test_the_score_is_the_share_that_is_said_again(copies, score):
 )
 @pytest.mark.parametrize("block", [1, 1000])
 def test_the_scope_says_which_sentences_meet(scope, pairs, scores, block, monkeypatch):
-    monkeypatch.setattr("paraeval.tasks.entailment.redundancy._BLOCK_TERMS", block)
+    monkeypatch.setattr("paraeval.scorers.entailment.redundancy._BLOCK_TERMS", block)
     result = paraeval.redundancy(documents=[f"{FERRY} {FERRY}", FERRY], scope=scope)
     assert [(each.first.document, each.second.document) for each in result.repetitions] == pairs
     assert result.documents == pytest.approx(scores)

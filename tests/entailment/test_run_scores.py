@@ -7,7 +7,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, average_precision_score
 
 import paraeval
-from paraeval.tasks.entailment.scoring import _average_precision, _confidence_weighted
+from paraeval.scorers.entailment.scoring import _average_precision, _confidence_weighted
 from paraeval_client.errors import InputError
 from paraeval_client.results.entailment import GoldLabel, Judgement
 from tests.shared_data import shared

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import paraeval
-from paraeval.tasks.entailment.reading import read_pairs
+from paraeval.scorers.entailment.reading import read_pairs
 from paraeval_client.errors import InputError
 from paraeval_client.results.entailment import GoldLabel, Judgement
 

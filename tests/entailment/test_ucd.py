@@ -5,7 +5,7 @@ import pytest
 from rouge_score.rouge_scorer import RougeScorer
 
 import paraeval
-from paraeval.metrics.entailment.relatedness import Relatedness
+from paraeval.metrics.support.recognisers.relatedness import Relatedness
 from paraeval.text.wordnet import open_wordnet
 from paraeval_client.errors import InputError
 

@@ -3,7 +3,7 @@
 import pytest
 
 import paraeval
-from paraeval.metrics.entailment.alignment import Aligner
+from paraeval.metrics.support.recognisers.alignment import Aligner
 from paraeval.text.batch import Batch
 from paraeval_client.results.entailment import GoldLabel, Judgement
 

@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 import paraeval
-from paraeval.metrics.faithfulness import metric as module
+from paraeval.metrics.support.faithfulness import metric as module
 from paraeval_client import Client
 from paraeval_client.errors import InputError
 from tests.servers import running_server

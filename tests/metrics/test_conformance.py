@@ -15,9 +15,9 @@ import pytest
 
 import paraeval
 from paraeval.engine import Engine
-from paraeval.limits import Limits
 from paraeval.metrics.registry import METRICS, NEURAL, metric_class
 from paraeval.metrics.specs import describe_metric
+from paraeval.runtime.limits import Limits
 from paraeval_client.errors import InputError, LimitError
 
 ENGINE = Engine(threads=1)

@@ -7,8 +7,8 @@ from collections import defaultdict
 import pytest
 
 import paraeval
-from paraeval.metrics.rouge.irregular_recipe import compute_table
-from paraeval.metrics.rouge.reading import read_tokens
+from paraeval.metrics.standard.rouge.irregular_recipe import compute_table
+from paraeval.metrics.standard.rouge.tokens import read_tokens
 from paraeval.text.batch import Batch
 from paraeval.text.words import spelling_ids
 from tests.shared_data import shared

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import paraeval
 from paraeval.metrics.registry import METRICS
-from paraeval.resources import Resources
+from paraeval.runtime.resources import Resources
 from paraeval_client.errors import InputError, LimitError
 
 NAMES = [name for name in METRICS if name.startswith("rouge")]

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import paraeval
 from paraeval.engine import Engine
-from paraeval.metrics.bleu import Bleu
-from paraeval.resources import Resources
+from paraeval.metrics.standard.bleu import Bleu
+from paraeval.runtime.resources import Resources
 from paraeval.text.batch import Batch
 from paraeval.text.characters import SPACES
 from paraeval.text.tokens import split_edge_punctuation, split_tokens
@@ -119,7 +119,7 @@ def run_python(code, **environment):
 def test_a_missing_package_is_named():
     done = run_python(
         "import sys; sys.modules['MeCab'] = None\n"
-        "from paraeval.metrics.bleu import Bleu; Bleu(name='bleu', language='ja')"
+        "from paraeval.metrics.standard.bleu import Bleu; Bleu(name='bleu', language='ja')"
     )
     assert "InputError: bleu: tokenize=ja-mecab needs `pip install 'sacrebleu[ja]'`" in done.stderr
 
@@ -141,7 +141,7 @@ def test_a_server_uses_a_sentencepiece_model_that_is_there(tmp_path):
         )
     done = run_python(
         "import sacrebleu; from paraeval.engine import Engine\n"
-        "from paraeval.resources import Resources\n"
+        "from paraeval.runtime.resources import Resources\n"
         "h, r = ['the tokens differ'], ['those tokenizers differed']\n"
         "spec = 'bleu:tokenize=flores200'\n"
         "print(Engine(Resources()).score(hypotheses=h, references=r, metrics=[spec])[spec].score)\n"

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paraeval.models.batching import Batcher
-from paraeval.parallel import map_here
+from paraeval.runtime.parallel import map_here
 
 
 def run(batcher, texts):

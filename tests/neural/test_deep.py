@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import paraeval
 from paraeval.engine import Engine
-from paraeval.metrics.deep.reading import DESIGNS
-from paraeval.metrics.graded import metrics as graded
-from paraeval.resources import Resources
+from paraeval.metrics.deep.translation.encoding import DESIGNS
+from paraeval.metrics.plus import metrics as graded
+from paraeval.runtime.resources import Resources
 from paraeval_client.errors import InputError
 from paraeval_client.integrations.trl import Reward
 from tests.neural.models import INFERENCE

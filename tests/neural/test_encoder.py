@@ -9,7 +9,7 @@ import pytest
 
 from paraeval.models.encoder import Encoder, open_encoder
 from paraeval.models.loading import Pretrained
-from paraeval.resources import LOCAL
+from paraeval.runtime.resources import LOCAL
 from paraeval_client.errors import InputError
 from tests.neural.models import INFERENCE, SMALL_BERT, SPECS
 
@@ -40,7 +40,7 @@ def test_states_and_labels_are_those_of_transformers():
 def test_a_first_use_announces_its_download_and_later_ones_need_no_network(tmp_path):
     script = f"""
 import paraeval, socket
-from paraeval.resources import Resources
+from paraeval.runtime.resources import Resources
 request = dict(hypotheses=["a cat"], references=["a dog"], metrics=[{SPECS["bertscore"]!r}])
 first = paraeval.score(**request)
 from huggingface_hub import close_session

@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paraeval.metrics.deep.pieces import PIECE_TOKENS, aligned_pieces
+from paraeval.metrics.deep.translation.pieces import PIECE_TOKENS, aligned_pieces
 from paraeval.models.tokenizer import Tokens
 
 

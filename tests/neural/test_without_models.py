@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from paraeval.engine import Engine
-from paraeval.metrics.deep.head import fitted_head
-from paraeval.metrics.graded import GradedMT
+from paraeval.metrics.deep.translation.head import fitted_head
+from paraeval.metrics.plus import PlusMT
 from paraeval.metrics.registry import NEURAL
-from paraeval.resources import Resources
+from paraeval.runtime.resources import Resources
 from paraeval_client.errors import InputError
 from tests.neural.models import SPECS, WITHOUT_REFERENCES
 
@@ -44,7 +44,7 @@ def test_the_signature_names_the_encoder_the_head_and_the_fast_metric(monkeypatc
     assert f"|model:{head.encoder}|head:{head.checksum}|" in english
     assert head.encoder not in signature("de")
     fit = Engine().metric("paraeval-mt++").parameters
-    monkeypatch.setattr(GradedMT, "parameters", fit._replace(idf=fit.idf + 0.01))
+    monkeypatch.setattr(PlusMT, "parameters", fit._replace(idf=fit.idf + 0.01))
     refitted = signature("en")
-    monkeypatch.setattr(GradedMT, "revision", GradedMT.revision + 1)
+    monkeypatch.setattr(PlusMT, "revision", PlusMT.revision + 1)
     assert len({english, refitted, signature("en")}) == 3

@@ -1,6 +1,6 @@
 """The page of `explain`."""
 
-from paraeval.metrics.graded import evidence
+from paraeval.metrics.plus import evidence
 from paraeval.report.html.notes import NOTES
 
 TEXTS = ["-H", "Prices did not rise by 5 percent.", "-r", "Prices rose by 7 percent."]

@@ -7,8 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 import paraeval
-from paraeval.tasks.studies.pages import matching, reports, sampling, standings
-from paraeval.tasks.studies.reading.systems import Outputs
+from paraeval.cli import systems_page as reports
+from paraeval.studies.pages import matching, sampling, standings
+from paraeval.studies.reading.systems import Outputs
 from tests.servers import running_server
 
 METRICS = ["paraeval-mt++", "ter"]

@@ -16,7 +16,7 @@ import pytest
 
 import paraeval
 from paraeval.formats.templates import read_rulings, read_schema, read_templates
-from paraeval.limits import Limits
+from paraeval.runtime.limits import Limits
 from paraeval.tables.writing import Entry, write_table
 from paraeval_client import Accumulator, AsyncClient, Client, errors
 from paraeval_client.integrations.transformers import ComputeMetrics

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import paraeval
-from paraeval.limits import Limits
-from paraeval.tasks.slots.reading import read_assessments, read_queries, read_run
+from paraeval.runtime.limits import Limits
+from paraeval.scorers.slots.reading import read_assessments, read_queries, read_run
 from paraeval_client.errors import InputError, LimitError
 from paraeval_client.results.slots import Assertion, QueryChoice, Run
 

@@ -8,10 +8,10 @@ import pytest
 
 import paraeval
 from benchmarks.suites.slots import read_cold_start
-from paraeval.limits import Limits
-from paraeval.tasks.slots.knowledge_base import resolve
-from paraeval.tasks.slots.queries import entry_points
-from paraeval.tasks.slots.reading import read_queries, read_run
+from paraeval.runtime.limits import Limits
+from paraeval.scorers.slots.knowledge_base import resolve
+from paraeval.scorers.slots.queries import entry_points
+from paraeval.scorers.slots.reading import read_queries, read_run
 from tests.shared_data import shared
 
 KBP = shared("kbp")

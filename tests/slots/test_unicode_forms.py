@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import pytest
 
-from paraeval.tasks.slots.queries import spawned_id
+from paraeval.scorers.slots.queries import spawned_id
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "slots"
 PARENT = "CSSF16_ENG_01fecdeac0"

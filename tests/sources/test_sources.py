@@ -9,7 +9,7 @@ import pytest
 
 import paraeval
 from paraeval.engine import chunks
-from paraeval.limits import Limits
+from paraeval.runtime.limits import Limits
 from paraeval_client import Accumulator, AsyncClient, parts
 from paraeval_client.errors import InputError, LimitError
 from paraeval_client.integrations.transformers import ComputeMetrics

@@ -8,11 +8,11 @@ from scipy import stats
 
 from paraeval.stats.draws import Resampling
 from paraeval.stats.metric_tests import williams
-from paraeval.tasks.studies.correlation.levels import Design, SegmentLevel
-from paraeval.tasks.studies.correlation.rows import Labels
-from paraeval.tasks.studies.correlation.study import correlate
-from paraeval.tasks.studies.correlation.system_level import SystemLevel
-from paraeval.tasks.studies.scores import MetricScores
+from paraeval.studies.correlate.levels import Design, SegmentLevel
+from paraeval.studies.correlate.rows import Labels
+from paraeval.studies.correlate.study import correlate
+from paraeval.studies.correlate.system_level import SystemLevel
+from paraeval.studies.scores import MetricScores
 
 SYSTEMS, ITEMS, TRIALS = 12, 25, 400
 NOMINAL = range(*map(int, stats.binom.interval(0.999, TRIALS, 0.05)))

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from paraeval.resources import LOCAL, Resources
+from paraeval.runtime.resources import LOCAL, Resources
 from paraeval.tables.catalog import BUNDLED, NoTableError, find_table, list_tables
 from paraeval.tables.format import STRICT, Manifest
 from paraeval.tables.writing import Entry, write_table

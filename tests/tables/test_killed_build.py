@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from paraeval.atomic import drafting
+from paraeval.runtime.atomic import drafting
 from paraeval.tables.build.workspace import Workspace
 from tests.service.samples import wait_until
 

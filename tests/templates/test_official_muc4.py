@@ -10,10 +10,10 @@ import pytest
 
 import paraeval
 from benchmarks.suites.slots import muc_reports, muc_rulings, muc_templates, official_gaps
-from paraeval.tasks.templates import rows
-from paraeval.tasks.templates.reading import read_schema
-from paraeval.tasks.templates.schemas import muc4, subtotals
-from paraeval.tasks.templates.scoring import summary_rows
+from paraeval.scorers.templates import rows
+from paraeval.scorers.templates.reading import read_schema
+from paraeval.scorers.templates.schemas import muc4, subtotals
+from paraeval.scorers.templates.scoring import summary_rows
 from paraeval_client.results.templates import TemplatePair
 from tests.shared_data import shared
 

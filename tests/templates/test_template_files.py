@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import pytest
 
-from paraeval.tasks.templates.reading import read_templates
+from paraeval.scorers.templates.reading import read_templates
 from paraeval_client.results.templates import Fill
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "templates"
@@ -135,7 +135,7 @@ def test_fills_are_printed_as_text(cli, tmp_path):
 
 def test_the_commands_load_no_slow_library_before_they_score():
     code = (
-        "import sys, paraeval.tasks.slots.command, paraeval.tasks.templates.command;"
+        "import sys, paraeval.cli.slots, paraeval.cli.templates;"
         "sys.exit(bool({'numba', 'nltk', 'scipy'} & sys.modules.keys()))"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

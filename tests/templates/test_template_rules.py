@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import paraeval
-from paraeval.tasks.templates.reading import read_rulings, read_templates
+from paraeval.scorers.templates.reading import read_rulings, read_templates
 from paraeval_client.errors import InputError, LimitError
 from paraeval_client.results.templates import Fill, Ruling, Schema, Slot, Template, TemplatePair
 

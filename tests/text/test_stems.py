@@ -3,7 +3,7 @@ import random
 import pytest
 from nltk.stem import PorterStemmer, SnowballStemmer
 
-from paraeval.analysis.stems import stem_ids, stemmed_languages, stemmer_name
+from paraeval.terms.stems import stem_ids, stemmed_languages, stemmer_name
 from paraeval.text.batch import Batch
 from paraeval.text.words import find_words, spell_words
 

@@ -12,13 +12,13 @@ from paraeval.alignment.matches import COLUMNS
 from paraeval.alignment.negations import mark_contradictions, propose_negations
 from paraeval.alignment.paraphrases import open_phrases, propose_paraphrases
 from paraeval.alignment.spellings import propose_spellings
-from paraeval.analysis.facts import BEGINS_SENTENCE, FLAGS, STEM
-from paraeval.analysis.scanning import Terms
-from paraeval.analysis.terms import read_terms
 from paraeval.arrays import IntMatrix, Ints, SmallInts
-from paraeval.kernels import inner_kernel
+from paraeval.runtime.kernels import inner_kernel
 from paraeval.tables.format import Table
 from paraeval.tables.index import Occurrences, PhraseIndex, find_phrases
+from paraeval.terms.facts import BEGINS_SENTENCE, FLAGS, STEM
+from paraeval.terms.scanning import Terms
+from paraeval.terms.terms import read_terms
 from paraeval.text.batch import Batch
 from paraeval.text.sentences import Split
 

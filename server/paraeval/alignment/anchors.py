@@ -16,10 +16,10 @@ from paraeval.alignment.matches import (
     put,
     support,
 )
-from paraeval.analysis.facts import FUNCTION, ID, KIND, NUMBER
 from paraeval.arrays import IntMatrix, Ints
-from paraeval.kernels import inner_kernel, leaf_kernel
+from paraeval.runtime.kernels import inner_kernel, leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
+from paraeval.terms.facts import FUNCTION, ID, KIND, NUMBER
 
 
 @inner_kernel

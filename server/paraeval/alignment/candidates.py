@@ -13,7 +13,7 @@ from paraeval.alignment.matches import (
     support,
 )
 from paraeval.arrays import IntMatrix
-from paraeval.kernels import inner_kernel, leaf_kernel
+from paraeval.runtime.kernels import inner_kernel, leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
 
 _START, _END, _OTHER_START, _OTHER_END, _TIER, _STRENGTH = range(6)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import IntMatrix, Ints
-from paraeval.kernels import inner_kernel, leaf_kernel
+from paraeval.runtime.kernels import inner_kernel, leaf_kernel
 from paraeval.text.hash_tables import find_slot, table_size
 from paraeval.text.hashing import EMPTY, extend
 

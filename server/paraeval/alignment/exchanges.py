@@ -1,9 +1,9 @@
 """Roles that have changed places: "the man arrested the police", or "from 10 to 5"."""
 
 from paraeval.alignment.matches import LITERAL, OTHER_START, TIER, UNMATCHED, VARIANT, is_match
-from paraeval.analysis.facts import FLAGS, FUNCTION, IS_PRONOUN, KIND, MARKS_AGENT, NUMBER, ORIENTS
 from paraeval.arrays import IntMatrix
-from paraeval.kernels import leaf_kernel
+from paraeval.runtime.kernels import leaf_kernel
+from paraeval.terms.facts import FLAGS, FUNCTION, IS_PRONOUN, KIND, MARKS_AGENT, NUMBER, ORIENTS
 
 _REACH = 4
 """How many terms away from its verb a role may stand."""

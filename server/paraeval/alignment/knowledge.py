@@ -11,17 +11,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from paraeval.analysis import facts as fact
-from paraeval.analysis.lexicon import Lexicon
-from paraeval.analysis.scanning import Terms
-from paraeval.analysis.terms import read_terms
-from paraeval.analysis.vocabulary import LIBRARIES, build_lexicon
 from paraeval.arrays import Arrays, Bools, Ints, SmallInts
-from paraeval.cache import cache_folder
-from paraeval.derived import derived_arrays
 from paraeval.languages import Language, language_facts
+from paraeval.runtime.cache import cache_folder
+from paraeval.runtime.derived import derived_arrays
 from paraeval.tables.format import OPEN_TABLES, Table
 from paraeval.tables.index import FULL_STRENGTH, PhraseIndex, build_index
+from paraeval.terms import facts as fact
+from paraeval.terms.lexicon import Lexicon
+from paraeval.terms.scanning import Terms
+from paraeval.terms.terms import read_terms
+from paraeval.terms.vocabulary import LIBRARIES, build_lexicon
 from paraeval.text.batch import Batch
 
 OPPOSITE = 2 * FULL_STRENGTH

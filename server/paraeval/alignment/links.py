@@ -6,7 +6,7 @@ import numpy as np
 
 from paraeval.alignment.chains import NOWHERE, Chains, chain, first_place
 from paraeval.arrays import IntMatrix, Ints
-from paraeval.kernels import inner_kernel, prefetch
+from paraeval.runtime.kernels import inner_kernel, prefetch
 from paraeval.tables.index import Occurrences, PhraseIndex
 
 # Columns of a link: the first occurrence of its phrase on each side, and the pair's strength.

@@ -5,10 +5,10 @@ No term is matched twice. `mine` is the side in hand, and `theirs` is the other.
 
 import numpy as np
 
-from paraeval.analysis.facts import FUNCTION, KIND
 from paraeval.arrays import IntMatrix
-from paraeval.kernels import leaf_kernel
+from paraeval.runtime.kernels import leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
+from paraeval.terms.facts import FUNCTION, KIND
 
 # Columns: the kind of match, its strength, the span on the other side, and whether one side
 # denies what the other says.

@@ -21,10 +21,10 @@ from paraeval.alignment.matches import (
     support,
 )
 from paraeval.alignment.rivals import find_rival
-from paraeval.analysis.facts import FUNCTION, KIND, NEGATION
 from paraeval.arrays import IntMatrix
-from paraeval.kernels import inner_kernel, leaf_kernel
+from paraeval.runtime.kernels import inner_kernel, leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
+from paraeval.terms.facts import FUNCTION, KIND, NEGATION
 
 _SCOPE = 4
 """How many terms may lie between a negation and what it negates."""

@@ -15,10 +15,10 @@ from paraeval.alignment.matches import (
     context_of,
     support,
 )
-from paraeval.analysis.facts import FUNCTION, KIND, MEASURE, RARITY
 from paraeval.arrays import IntMatrix
-from paraeval.kernels import inner_kernel, leaf_kernel
+from paraeval.runtime.kernels import inner_kernel, leaf_kernel
 from paraeval.tables.index import Occurrences, PhraseIndex
+from paraeval.terms.facts import FUNCTION, KIND, MEASURE, RARITY
 
 _ANTONYM_STRENGTH = 900
 """Above most paraphrases, so that two opposites are not spent on looser matches."""

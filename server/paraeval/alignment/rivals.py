@@ -2,9 +2,9 @@
 
 from paraeval.alignment.chains import NOWHERE
 from paraeval.alignment.matches import OTHER_END, OTHER_START, REACH, TIER, UNMATCHED, is_match
-from paraeval.analysis.facts import FLAGS, KIND
 from paraeval.arrays import IntMatrix
-from paraeval.kernels import leaf_kernel
+from paraeval.runtime.kernels import leaf_kernel
+from paraeval.terms.facts import FLAGS, KIND
 
 
 @leaf_kernel

@@ -4,8 +4,11 @@ import numpy as np
 
 from paraeval.alignment.candidates import WIDTH, propose
 from paraeval.alignment.matches import RELATED, SIMILAR, TIER, UNMATCHED, VARIANT, context_of
-from paraeval.analysis.characters import form_of
-from paraeval.analysis.facts import (
+from paraeval.arrays import IntMatrix, SmallInts
+from paraeval.runtime.kernels import inner_kernel, leaf_kernel
+from paraeval.tables.index import FULL_STRENGTH
+from paraeval.terms.characters import form_of
+from paraeval.terms.facts import (
     CONTENT,
     FIRST,
     FLAGS,
@@ -19,9 +22,6 @@ from paraeval.analysis.facts import (
     RARITY,
     TRIGRAMS,
 )
-from paraeval.arrays import IntMatrix, SmallInts
-from paraeval.kernels import inner_kernel, leaf_kernel
-from paraeval.tables.index import FULL_STRENGTH
 from paraeval.text.bits import count_bits
 from paraeval.text.hashing import extend
 

@@ -4,7 +4,7 @@ import argparse
 import sys
 from contextlib import suppress
 
-from paraeval.cache import UNSAVED, cache_folder
+from paraeval.runtime.cache import UNSAVED, cache_folder
 from paraeval_client.errors import InputError
 
 
@@ -31,9 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from paraeval.engine import LOCAL_ENGINE
-    from paraeval.kernels.everything import load_every_kernel
     from paraeval.languages.codes import read_language
     from paraeval.metrics.registry import METRICS, NEURAL
+    from paraeval.runtime.kernels.everything import load_every_kernel
 
     def prepare(spec: str) -> None:
         LOCAL_ENGINE.score(hypotheses=["1 2"], references=["1 2"], sources=["1 2"], metrics=[spec])

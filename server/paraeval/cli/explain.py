@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from paraeval.cli import input_options, options, text_options
+from paraeval.cli.flags import input_options, options, text_options
 from paraeval.engine.corpus import samples_of
 from paraeval.formats.language_pairs import in_language, target_of
 from paraeval.report.explanation import print_explanation

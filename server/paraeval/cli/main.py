@@ -9,20 +9,26 @@ from importlib import import_module
 
 from paraeval import __version__
 from paraeval.cli.overwriting import check_outputs
-from paraeval.tasks import registry
-from paraeval.tasks.contract import Command
 from paraeval_client.errors import InputError, ParaEvalError
 from paraeval_client.inputs import guarding_inputs
 
+# Each has a module of its name here, with `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = {
-    "score": Command("paraeval.cli.score", "score translations or summaries"),
-    "explain": Command("paraeval.cli.explain", "show which words and paraphrases earned a score"),
-    "mbr": Command("paraeval.cli.mbr", "choose among candidates by minimum Bayes risk"),
-    "metrics": Command("paraeval.cli.metrics", "list the text metrics and their options"),
-    "serve": Command("paraeval.cli.serve", "run the gRPC server"),
-    "compile": Command("paraeval.cli.compile", "fill the cache, for an image or a shared folder"),
-    "table": Command("paraeval.cli.table", "build, import and inspect paraphrase tables"),
-    **registry.COMMANDS,
+    "score": "score translations or summaries",
+    "explain": "show which words and paraphrases earned a score",
+    "mbr": "choose among candidates by minimum Bayes risk",
+    "metrics": "list the text metrics and their options",
+    "serve": "run the gRPC server",
+    "compile": "fill the cache, for an image or a shared folder",
+    "table": "build, import and inspect paraphrase tables",
+    "compare": "test whether systems differ",
+    "analyse": "find what systems get wrong, and why one is better",
+    "correlate": "measure how well metrics agree with people",
+    "coref": "score coreference chains",
+    "anaphora": "score anaphora resolution",
+    "slots": "score slot filling and relation extraction",
+    "templates": "score MUC-style templates",
+    "entail": "score, predict and train entailment; find redundancy",
 }
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _OBJECTS_PER_COLLECTION = 50_000
@@ -65,10 +71,10 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"paraeval {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, (module_name, summary) in COMMANDS.items():
+    for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if name == chosen:
-            module = import_module(module_name)
+            module = import_module(f"paraeval.cli.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser

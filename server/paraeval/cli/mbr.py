@@ -10,7 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
-from paraeval.cli import input_options, options, text_options
+from paraeval.cli.flags import input_options, options, text_options
 from paraeval.formats.candidates import Candidates, line_candidates, record_candidates, with_sources
 from paraeval.formats.output import STDOUT, open_output
 from paraeval.formats.places import located

@@ -2,7 +2,7 @@
 
 import argparse
 
-from paraeval.cli import options
+from paraeval.cli.flags import options
 from paraeval.report.terminal import print_json, print_line, print_table
 from paraeval_client.errors import InputError
 from paraeval_client.results.scores import MetricInfo

@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from paraeval.cli import input_options, options, text_options
+from paraeval.cli.flags import input_options, options, text_options
 from paraeval.engine.corpus import CorpusTotals, samples_of
 from paraeval.formats.language_pairs import found_language
 from paraeval.formats.output import open_output

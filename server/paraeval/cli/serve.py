@@ -7,9 +7,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args
 
-from paraeval.cli.options import at_least
-from paraeval.limits import Limits
-from paraeval.resources import Kind
+from paraeval.cli.flags.options import at_least
+from paraeval.runtime.limits import Limits
+from paraeval.runtime.resources import Kind
 from paraeval.service.settings import Settings
 from paraeval_client.errors import InputError
 from paraeval_client.files import read_lines

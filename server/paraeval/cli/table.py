@@ -6,8 +6,8 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from paraeval.cli.options import add_encoding, add_format, at_least
-from paraeval.cli.text_options import target_language
+from paraeval.cli.flags.options import add_encoding, add_format, at_least
+from paraeval.cli.flags.text_options import target_language
 from paraeval.languages import base_language
 from paraeval.report.terminal import print_json, tell
 from paraeval_client.errors import InputError

@@ -17,10 +17,10 @@ from paraeval.engine.corpus import CorpusTotals
 from paraeval.formats.output import open_output, replacing
 from paraeval.formats.preprocessing import checked_blocks
 from paraeval.formats.segments import SegmentColumns, record_blocks
-from paraeval.parallel import usable_cores
 from paraeval.report.scores import Systems
 from paraeval.report.segment_scores import SegmentFile
 from paraeval.report.terminal import progress, tell
+from paraeval.runtime.parallel import usable_cores
 from paraeval_client.errors import InputError
 from paraeval_client.results.parts import Part
 

@@ -8,7 +8,7 @@ from typing import Any
 from paraeval.engine.core import Engine
 from paraeval.engine.measurement import Measurement
 from paraeval.formats.cells import listed_texts
-from paraeval.limits import Limits
+from paraeval.runtime.limits import Limits
 from paraeval_client import segments
 from paraeval_client.errors import InputError
 from paraeval_client.results.parts import Part

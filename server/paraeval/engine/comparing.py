@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from paraeval.caller import check_caller
 from paraeval.engine.chunks import Chunk
 from paraeval.engine.measurement import Measurement
 from paraeval.engine.references import EMPTY_HYPOTHESES
 from paraeval.metrics.contract import Metric
 from paraeval.metrics.with_sources import SourceAndReferenceMetric, SourceMetric
+from paraeval.runtime.caller import check_caller
 from paraeval.text.batch import Texts
 
 

@@ -8,7 +8,6 @@ from typing import Any, get_args
 import numpy as np
 
 from paraeval.arrays import Floats, Ints
-from paraeval.caller import need_memory
 from paraeval.engine import chunks, identifying, memory
 from paraeval.engine.comparing import measure_chunk, measure_in_turn
 from paraeval.engine.explaining import explanation
@@ -17,13 +16,14 @@ from paraeval.engine.measurement import Measurement, check_statistics, finalize
 from paraeval.engine.references import CORPUS_COUNTS, SEGMENTS, References
 from paraeval.engine.sources import SourceRows, Sources, is_needed
 from paraeval.languages.identification import identify
-from paraeval.limits import Limits
 from paraeval.metrics.contract import Metric
 from paraeval.metrics.defaults import default_metrics
 from paraeval.metrics.registry import METRICS
 from paraeval.metrics.specs import describe_metric, option_types, parse_metric
-from paraeval.parallel import Item, Outcome, map_here, map_in_order, usable_cores
-from paraeval.resources import LOCAL, Resources
+from paraeval.runtime.caller import need_memory
+from paraeval.runtime.limits import Limits
+from paraeval.runtime.parallel import Item, Outcome, map_here, map_in_order, usable_cores
+from paraeval.runtime.resources import LOCAL, Resources
 from paraeval.text.batch import Texts
 from paraeval_client import segments
 from paraeval_client.errors import InputError

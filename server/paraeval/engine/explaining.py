@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from paraeval.caller import check_caller
 from paraeval.metrics.contract import Evidence, Metric
 from paraeval.metrics.with_sources import SourceAndReferenceMetric
+from paraeval.runtime.caller import check_caller
 from paraeval.text.batch import Batch, Derived
 from paraeval.text.originals import Original
 from paraeval_client.results.scores import Claim, ErrorSpan, Explanation, Result, WordCredit

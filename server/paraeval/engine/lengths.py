@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import Any
 
-from paraeval.limits import Limits
 from paraeval.metrics.contract import Metric
+from paraeval.runtime.limits import Limits
 from paraeval.text.batch import Batch
 from paraeval_client.segments import FlatReferences, Sized
 

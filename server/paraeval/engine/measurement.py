@@ -16,8 +16,8 @@ from paraeval.engine.references import (
     SQUARED_REFERENCES,
     UNSPACED_REFERENCES,
 )
-from paraeval.kernels import kernel
 from paraeval.metrics.contract import Metric
+from paraeval.runtime.kernels import kernel
 from paraeval_client.errors import InputError
 from paraeval_client.results.scores import Result
 

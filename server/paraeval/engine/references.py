@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from paraeval.arrays import Bytes, Ints
-from paraeval.kernels import kernel
 from paraeval.metrics.contract import Pairing
+from paraeval.runtime.kernels import kernel
 from paraeval.text.batch import Texts, running_totals
 from paraeval.text.survey import BLANK_TEXT, UNSPACED_TEXT, survey
 from paraeval_client.samples import draw_sample

@@ -14,7 +14,7 @@ from paraeval.formats.records import field_records
 from paraeval.formats.segments import Block, SegmentColumns
 from paraeval.formats.text_files import TextFile, open_text
 from paraeval.formats.wmt import WmtSet, read_wmt
-from paraeval.limits import Limits
+from paraeval.runtime.limits import Limits
 from paraeval_client.errors import InputError
 from paraeval_client.files import STDIN, check_one_stdin, read_lines, side_by_side
 

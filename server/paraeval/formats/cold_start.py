@@ -1,3 +1,3 @@
 """The public name of the readers of TAC Cold Start's files."""
 
-from paraeval.tasks.slots.reading import *  # noqa: F403
+from paraeval.scorers.slots.reading import *  # noqa: F403

@@ -1,3 +1,3 @@
 """The public name of the readers of the template scorer's files."""
 
-from paraeval.tasks.templates.reading import *  # noqa: F403
+from paraeval.scorers.templates.reading import *  # noqa: F403

@@ -11,7 +11,7 @@ import numpy as np
 
 from paraeval.arrays import Floats, Ints
 from paraeval.languages.codes import Tag
-from paraeval.resources import LOCAL, Resources
+from paraeval.runtime.resources import LOCAL, Resources
 from paraeval.text.batch import Batch
 from paraeval_client.errors import InputError
 from paraeval_client.results.scores import Claim, ErrorSpan, Match, WordCredit

@@ -18,31 +18,43 @@ class Entry(NamedTuple):
 
 
 METRICS = {
-    "paraeval-mt++": Entry("graded:GradedMT", "graded paraphrase F score for translations"),
-    "paraeval-summ++": Entry("graded:GradedSummary", "graded paraphrase recall for summaries"),
-    "paraeval-mt-deep": Entry("deep:DeepMT", "a neural score of meaning for translations", True),
+    "paraeval-mt++": Entry("plus:PlusMT", "graded paraphrase F score for translations"),
+    "paraeval-summ++": Entry("plus:PlusSummary", "graded paraphrase recall for summaries"),
+    "paraeval-mt-deep": Entry(
+        "deep.translation:DeepMT", "a neural score of meaning for translations", True
+    ),
     "paraeval-mt": Entry("published:ParaEvalMT", "ParaEval's clipped precision, as published"),
     "paraeval-summ": Entry("published:ParaEvalSummary", "ParaEval's recall, as published"),
-    "bleu": Entry("bleu:Bleu", "word n-gram precision, as in sacrebleu"),
-    "chrf": Entry("chrf:Chrf", "character n-gram F score, as in sacrebleu"),
-    "ter": Entry("ter:Ter", "translation edit rate, as in sacrebleu"),
-    "meteor": Entry("meteor:Meteor", "unigram F score with stems and synonyms, as in nltk"),
-    **{f"rouge{n}": Entry("rouge:RougeN", f"overlap of {n}-grams") for n in range(1, 5)},
-    "rougeL": Entry("rouge:RougeL", "longest common subsequence"),
-    "rougeLsum": Entry("rouge:RougeLsum", "union of each sentence's longest common subsequences"),
-    "rougeW": Entry("rouge:RougeW", "weighted longest common subsequence"),
-    "rougeS4": Entry("rouge:RougeS", "overlap of skip-bigrams"),
-    "rougeSU4": Entry("rouge:RougeS", "overlap of skip-bigrams and unigrams"),
-    "entailment": Entry("entailment:Entailment", "probability that one text entails the other"),
-    "faithfulness": Entry("faithfulness:Faithfulness", "chance that a source supports a summary"),
+    "bleu": Entry("standard.bleu:Bleu", "word n-gram precision, as in sacrebleu"),
+    "chrf": Entry("standard.chrf:Chrf", "character n-gram F score, as in sacrebleu"),
+    "ter": Entry("standard.ter:Ter", "translation edit rate, as in sacrebleu"),
+    "meteor": Entry(
+        "standard.meteor:Meteor", "unigram F score with stems and synonyms, as in nltk"
+    ),
+    **{f"rouge{n}": Entry("standard.rouge:RougeN", f"overlap of {n}-grams") for n in range(1, 5)},
+    "rougeL": Entry("standard.rouge:RougeL", "longest common subsequence"),
+    "rougeLsum": Entry(
+        "standard.rouge:RougeLsum", "union of each sentence's longest common subsequences"
+    ),
+    "rougeW": Entry("standard.rouge:RougeW", "weighted longest common subsequence"),
+    "rougeS4": Entry("standard.rouge:RougeS", "overlap of skip-bigrams"),
+    "rougeSU4": Entry("standard.rouge:RougeS", "overlap of skip-bigrams and unigrams"),
+    "entailment": Entry(
+        "support.entailment:Entailment", "probability that one text entails the other"
+    ),
+    "faithfulness": Entry(
+        "support.faithfulness:Faithfulness", "chance that a source supports a summary"
+    ),
     "summary-form": Entry(
-        "summary_form:SummaryForm", "whether a text is prose of a summary's size"
+        "support.summary_form:SummaryForm", "whether a text is prose of a summary's size"
     ),
-    "paraeval-summ-deep": Entry("pyramid:DeepSummary", "content conveyed, unit by unit", True),
+    "paraeval-summ-deep": Entry("deep.summary:DeepSummary", "content conveyed, unit by unit", True),
     "faithfulness-deep": Entry(
-        "faithfulness:DeepFaithfulness", "that chance, judged by an inference model too", True
+        "support.faithfulness:DeepFaithfulness",
+        "that chance, judged by an inference model too",
+        True,
     ),
-    "bertscore": Entry("bertscore:BertScore", "cosines of tokens, as in bert-score", True),
+    "bertscore": Entry("deep.bertscore:BertScore", "cosines of tokens, as in bert-score", True),
 }
 NEURAL = [name for name, entry in METRICS.items() if entry.is_neural]
 

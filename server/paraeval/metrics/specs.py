@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 from paraeval.languages.codes import read_language
 from paraeval.metrics.contract import NOT_AN_OPTION, Metric, spell
 from paraeval.metrics.registry import METRICS, metric_class
-from paraeval.resources import Resources
+from paraeval.runtime.resources import Resources
 from paraeval_client.errors import InputError
 from paraeval_client.results.scores import MetricInfo
 from paraeval_client.spellings import split_spec

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from paraeval.caller import check_caller
+from paraeval.runtime.caller import check_caller
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

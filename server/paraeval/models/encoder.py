@@ -10,7 +10,7 @@ from paraeval.arrays import Floats, Ints
 from paraeval.models.batching import Batcher
 from paraeval.models.loading import Pretrained, checksum, load
 from paraeval.models.tokenizer import Input, Tokenizer
-from paraeval.resources import Resources
+from paraeval.runtime.resources import Resources
 from paraeval_client.errors import InputError
 from paraeval_client.inputs import note_input
 

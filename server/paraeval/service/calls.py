@@ -2,7 +2,7 @@
 
 Small calls run at once, each on its own thread. Large calls and streams may fill only half of the
 server's slots, and large calls take turns, so that neither memory nor the interpreter is swamped.
-All calls share one budget of memory. Every handler runs with `paraeval.caller` set to its call.
+All calls share one budget of memory. Every handler runs with `runtime.caller` set to its call.
 """
 
 import functools
@@ -16,8 +16,8 @@ import grpc
 from google.protobuf.message import DecodeError
 from grpc import StatusCode
 
-from paraeval.caller import check_caller, need_memory, stop_flag
 from paraeval.engine import Engine
+from paraeval.runtime.caller import check_caller, need_memory, stop_flag
 from paraeval.service import telemetry
 from paraeval_client import errors
 from paraeval_client.connection import ERROR_TRAILER

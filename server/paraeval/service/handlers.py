@@ -7,15 +7,15 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 import paraeval
+from paraeval.functions import FUNCTIONS
 from paraeval.service import scoring
 from paraeval.service.calls import Call, Handler, NotOfferedError
 from paraeval.service.reference_sets import ReferenceSets
-from paraeval.tasks.registry import FUNCTIONS
 from paraeval_client.remote import Remote
 
 
 def handlers(sets: ReferenceSets, offered: Collection[str]) -> dict[str, Handler]:
-    """Return the handlers by route: those of the text metrics, and those that tasks declare."""
+    """Return the handlers by route: those of the text metrics, and those of `FUNCTIONS`."""
     scorer = scoring.Scorer(sets)
     routes: dict[str, Handler] = {
         "scoring.Scoring/Score": scorer.score,
@@ -29,7 +29,7 @@ def handlers(sets: ReferenceSets, offered: Collection[str]) -> dict[str, Handler
         "scoring.Scoring/ListTables": scoring.tables,
     }
     for name, function in FUNCTIONS.items():
-        remote = pkgutil.resolve_name(f"paraeval_client.calls.{function.call}")
+        remote = pkgutil.resolve_name(f"paraeval_client.calls.{function.calls}.{name}")
         routes[remote.route] = functools.partial(_run_task, name, remote, name in offered)
     return routes
 

@@ -8,7 +8,7 @@ import platform
 import threading
 import time
 
-from paraeval.parallel import usable_cores
+from paraeval.runtime.parallel import usable_cores
 
 TRIM_SECONDS = 2
 _M_ARENA_MAX = -8

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from paraeval.engine.core import REMEMBERED_SPECS, Engine
+from paraeval.functions import FUNCTIONS
 from paraeval.metrics.contract import Metric
 from paraeval.metrics.registry import METRICS, NEURAL
 from paraeval.metrics.specs import describe_metric, parse_metric
-from paraeval.resources import Resources
+from paraeval.runtime.resources import Resources
 from paraeval.service.settings import Settings
-from paraeval.tasks.registry import FUNCTIONS
 from paraeval_client.errors import InputError
 from paraeval_client.results.display import Rows
 from paraeval_client.results.scores import MetricInfo

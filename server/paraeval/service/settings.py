@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from paraeval.limits import Limits
-from paraeval.resources import Kind
+from paraeval.runtime.limits import Limits
+from paraeval.runtime.resources import Kind
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,15 +7,15 @@ from contextlib import suppress
 import paraeval
 from paraeval.engine import Engine
 from paraeval.engine.selection import mbr
-from paraeval.kernels.everything import load_every_kernel
-from paraeval.limits import Limits
+from paraeval.functions import FUNCTIONS
 from paraeval.metrics.registry import NEURAL
-from paraeval.resources import Resources
+from paraeval.runtime.kernels.everything import load_every_kernel
+from paraeval.runtime.limits import Limits
+from paraeval.runtime.resources import Resources
 from paraeval.service import telemetry
 from paraeval.service.served_engine import ServedEngine
 from paraeval.service.settings import Settings
 from paraeval.tables.catalog import find_table
-from paraeval.tasks.registry import FUNCTIONS
 from paraeval_client.errors import InputError
 from paraeval_client.segments import metric_name
 
@@ -68,7 +68,7 @@ def _load_named(resources: Resources) -> None:
     for name in resources.named("table"):
         find_table(resources, name, None)
     for name in resources.named("model"):
-        from paraeval.metrics.entailment.models import open_recogniser
+        from paraeval.metrics.support.recognisers.models import open_recogniser
 
         open_recogniser(resources, name)
 
@@ -76,7 +76,7 @@ def _load_named(resources: Resources) -> None:
 def _warm_task(name: str, engine: Engine) -> None:
     getattr(paraeval, name)  # Imports it.
     if sample := FUNCTIONS[name].warm:
-        pkgutil.resolve_name(sample)(engine)
+        pkgutil.resolve_name(f"paraeval.{sample}")(engine)
 
 
 def _warm_metric(spec: str, engine: Engine) -> None:

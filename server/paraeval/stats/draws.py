@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from paraeval.arrays import Floats
-from paraeval.caller import check_caller
+from paraeval.runtime.caller import check_caller
 from paraeval_client.errors import InputError, LimitError
 
 MAX_RESAMPLES = 100_000

@@ -3,10 +3,12 @@
 from typing import TypeVar
 
 from paraeval.arrays import Floats
+from paraeval.runtime.kernels import leaf_kernel
 
 Rate = TypeVar("Rate", float, Floats)
 
 
+@leaf_kernel
 def f_measure(
     precision: Rate, recall: Rate, recall_weight: float = 1.0, precision_weight: float = 1.0
 ) -> Rate:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import FloatMatrix, Floats, Ints
-from paraeval.kernels import inner_kernel, kernel
+from paraeval.runtime.kernels import inner_kernel, kernel
 
 
 class PairCounts(NamedTuple):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from paraeval.languages.codes import base_language, read_language
-from paraeval.resources import LOCAL, Resources
+from paraeval.runtime.resources import LOCAL, Resources
 from paraeval.tables.format import Table, open_table
 from paraeval_client.errors import InputError
 from paraeval_client.results.display import Rows

@@ -21,9 +21,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraeval.arrays import Arrays, Ints, SmallInts
-from paraeval.atomic import drafting
-from paraeval.cache import cache_folder, cannot_write
-from paraeval.derived import DAMAGE, derived_arrays, discard, map_arrays
+from paraeval.runtime.atomic import drafting
+from paraeval.runtime.cache import cache_folder, cannot_write
+from paraeval.runtime.derived import DAMAGE, derived_arrays, discard, map_arrays
 from paraeval_client.errors import InputError
 
 FORMAT_VERSION = 1

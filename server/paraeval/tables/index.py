@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraeval.arrays import Arrays, Bools, IntMatrix, Ints, SmallInts
-from paraeval.kernels import kernel, leaf_kernel
+from paraeval.runtime.kernels import kernel, leaf_kernel
 from paraeval.tables.format import STRICT, Table
 from paraeval.text.hash_tables import AHEAD, KEY, find_slot, hash_table, prefetch_slot
 from paraeval.text.hashing import EMPTY, extend

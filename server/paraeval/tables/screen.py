@@ -4,10 +4,10 @@ import functools
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from paraeval.analysis.stems import stem_word
 from paraeval.languages import language_facts
 from paraeval.languages.numbers import calendar_words, number_words
 from paraeval.tables.format import STRICT
+from paraeval.terms.stems import stem_word
 
 LOOSE = STRICT - 0.01
 """The most strength for a pair that only the graded metrics should use."""

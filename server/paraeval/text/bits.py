@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from paraeval.kernels import leaf_kernel
+from paraeval.runtime.kernels import leaf_kernel
 
 
 @leaf_kernel

@@ -6,9 +6,9 @@ import unicodedata
 import numpy as np
 
 from paraeval.arrays import Arrays, Bytes, SmallInts
-from paraeval.cache import cache_folder
-from paraeval.derived import derived_arrays
-from paraeval.kernels import leaf_kernel
+from paraeval.runtime.cache import cache_folder
+from paraeval.runtime.derived import derived_arrays
+from paraeval.runtime.kernels import leaf_kernel
 
 # Classes from MARK up are parts of words.
 OTHER, SPACE, MARK, DIGIT, LETTER, UNSPACED = range(6)

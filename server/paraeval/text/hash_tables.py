@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraeval.arrays import IntMatrix, Ints
-from paraeval.kernels import kernel, leaf_kernel, prefetch
+from paraeval.runtime.kernels import kernel, leaf_kernel, prefetch
 
 KEY = 0
 """The column of a row's id."""

@@ -7,7 +7,7 @@ users' files.
 
 import numpy as np
 
-from paraeval.kernels import leaf_kernel
+from paraeval.runtime.kernels import leaf_kernel
 
 EMPTY = 0x243F6A8885A308D3
 """The id of nothing, from which every token and sequence must be extended."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import Bytes, IntMatrix, Ints
-from paraeval.kernels import inner_kernel, kernel
+from paraeval.runtime.kernels import inner_kernel, kernel
 from paraeval.text.composing import compose
 from paraeval.text.hash_tables import find_slot, table_size
 from paraeval.text.hashing import EMPTY, extend

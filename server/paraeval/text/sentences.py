@@ -13,8 +13,8 @@ from typing import Literal
 import numpy as np
 
 from paraeval.arrays import Bools, Bytes, IntMatrix, Ints, SmallInts
-from paraeval.kernels import inner_kernel, kernel
 from paraeval.languages import language_facts
+from paraeval.runtime.kernels import inner_kernel, kernel
 from paraeval.text.batch import Batch
 from paraeval.text.characters import DIGIT, LETTER, SPACE, character_table, decode, describe
 from paraeval.text.hashing import extend

@@ -3,7 +3,7 @@
 import numpy as np
 
 from paraeval.arrays import Bytes, Ints, SmallInts
-from paraeval.kernels import kernel
+from paraeval.runtime.kernels import kernel
 from paraeval.text.batch import Batch
 from paraeval.text.characters import LETTER, SPACE, UNSPACED, character_table, decode, describe
 

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple, TypeVar
 import numpy as np
 
 from paraeval.arrays import Bytes, Ints
-from paraeval.kernels import kernel, leaf_kernel, rare_kernel
+from paraeval.runtime.kernels import kernel, leaf_kernel, rare_kernel
 from paraeval.text.batch import Batch
 from paraeval.text.characters import SPACES, decode
 from paraeval.text.hashing import EMPTY, extend

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import Bytes, Ints, SmallInts
-from paraeval.kernels import inner_kernel, kernel, leaf_kernel
+from paraeval.runtime.kernels import inner_kernel, kernel, leaf_kernel
 from paraeval.text.batch import Batch
 from paraeval.text.characters import DIGIT, MARK, UNSPACED, character_table, decode, describe
 from paraeval.text.hashing import EMPTY, extend

@@ -1,5 +1,1 @@
-"""`paraeval-mt-deep`: a small fitted head over a frozen encoder and our own alignment."""
-
-from paraeval.metrics.deep.metric import DeepMT
-
-__all__ = ["DeepMT"]
+"""The metrics that read texts with an encoder."""

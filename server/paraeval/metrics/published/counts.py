@@ -7,10 +7,10 @@ import numpy as np
 from paraeval.alignment.chains import chain
 from paraeval.alignment.links import LEFT, RIGHT, find_links, phrases_of
 from paraeval.arrays import IntMatrix, Ints
-from paraeval.kernels import inner_kernel, kernel
 from paraeval.metrics.contract import Pairing
 from paraeval.metrics.published.packing import LEFT_END, LEFT_START
 from paraeval.metrics.published.tiers import Pair, covered, match_literally, search, word_types
+from paraeval.runtime.kernels import inner_kernel, kernel
 from paraeval.tables.index import Occurrences, PhraseIndex
 
 # Columns for a pair of texts.

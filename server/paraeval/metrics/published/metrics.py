@@ -9,11 +9,11 @@ import numpy as np
 from paraeval.alignment.links import LEFT, RIGHT
 from paraeval.arrays import Floats, Ints
 from paraeval.metrics.contract import ONE, Evidence, Pairing
-from paraeval.metrics.overlap import WIDTH, Overlap, Refs, Value, combine, needed_pairs
 from paraeval.metrics.published import counts
 from paraeval.metrics.published.counts import Phrased
 from paraeval.metrics.published.tiers import TIER_NAMES, search
-from paraeval.metrics.table_metric import TableMetric, span_finder
+from paraeval.metrics.shared.overlap import WIDTH, Overlap, Refs, Value, combine, needed_pairs
+from paraeval.metrics.shared.table_metric import TableMetric, span_finder
 from paraeval.stats.f_measure import f_measure
 from paraeval.tables.format import OPEN_TABLES, Table
 from paraeval.tables.index import PhraseIndex, empty_index, find_phrases, strict_index

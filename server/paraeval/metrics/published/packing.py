@@ -9,7 +9,7 @@ import numpy as np
 
 from paraeval.alignment.chains import NOWHERE, ascending, chain, first_place
 from paraeval.arrays import Bools, IntMatrix, Ints
-from paraeval.kernels import inner_kernel, kernel, leaf_kernel
+from paraeval.runtime.kernels import inner_kernel, kernel, leaf_kernel
 
 # Columns of a candidate. Positions count through the left text's words and then the right's.
 LEFT_START, LEFT_END, RIGHT_START, RIGHT_END, VALUE = range(5)

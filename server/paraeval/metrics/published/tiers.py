@@ -17,7 +17,6 @@ from paraeval.alignment.chains import (
 )
 from paraeval.alignment.links import LEFT, RIGHT, STRENGTH, Phrases
 from paraeval.arrays import Bools, IntMatrix, Ints
-from paraeval.kernels import inner_kernel, kernel, leaf_kernel
 from paraeval.metrics.published.packing import (
     CANDIDATE_WIDTH,
     LEFT_END,
@@ -29,6 +28,7 @@ from paraeval.metrics.published.packing import (
     mark,
     pack,
 )
+from paraeval.runtime.kernels import inner_kernel, kernel, leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
 
 TIER = VALUE

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 
-from paraeval.parallel import usable_cores
+from paraeval.runtime.parallel import usable_cores
 
 _MEMORY = "3GB"
 _MOST_THREADS = 8  # Each thread needs its own share of the memory.

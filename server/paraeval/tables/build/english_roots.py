@@ -10,10 +10,10 @@ from collections.abc import Iterator
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from paraeval.analysis.morphology import snowball_stems, usual_spellings
 from paraeval.languages import language_facts
 from paraeval.tables.catalog import BUNDLED
 from paraeval.tables.format import open_table
+from paraeval.terms.morphology import snowball_stems, usual_spellings
 from paraeval.text.wordnet import WordNet, open_wordnet
 
 ENGLISH = language_facts("en")

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from paraeval.analysis.stems import stem_word
 from paraeval.arrays import ByteMatrix, Bytes, IntMatrix, Ints
-from paraeval.kernels import inner_kernel, kernel
+from paraeval.runtime.kernels import inner_kernel, kernel
 from paraeval.tables.build.alignment import LONGEST_SENTENCE, AlignedPart
 from paraeval.tables.build.database import connect
 from paraeval.tables.build.links import read_links, symmetrise
 from paraeval.tables.build.parts import OPENS, Side, read_side
+from paraeval.terms.stems import stem_word
 from paraeval.text.hashing import EMPTY, extend
 from paraeval.text.words import spelling_ids
 

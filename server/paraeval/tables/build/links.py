@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import Bools, ByteMatrix, Bytes, Ints
-from paraeval.kernels import inner_kernel, kernel
+from paraeval.runtime.kernels import inner_kernel, kernel
 from paraeval.tables.build.alignment import LONGEST_SENTENCE
 
 _NEWLINE, _ZERO, _NINE = b"\n09"

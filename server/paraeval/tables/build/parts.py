@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import Bytes, Ints, SmallInts
-from paraeval.kernels import kernel
+from paraeval.runtime.kernels import kernel
 from paraeval.tables.build.corpora import SentencePair, Survey
 from paraeval.text.batch import Batch
 from paraeval.text.characters import SPACE, character_table, decode, describe

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import Ints
-from paraeval.kernels import kernel
+from paraeval.runtime.kernels import kernel
 from paraeval.tables.build.parts import CAPITAL, OPENS, Side
 from paraeval.text.hashing import EMPTY, extend
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paraeval import __version__
-from paraeval.atomic import drafting, remove_drafts
+from paraeval.runtime.atomic import drafting, remove_drafts
 
 _LOG = "stages.jsonl"
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024

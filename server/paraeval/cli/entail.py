@@ -1,0 +1,254 @@
+"""`paraeval entail`: score runs, recognise entailment, train a recogniser, and find redundancy."""
+
+import argparse
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import accumulate, groupby
+from pathlib import Path
+from typing import Any, get_args
+
+from paraeval.cli.flags import annotation_options, options
+from paraeval.cli.flags.text_options import target_language
+from paraeval.formats.output import STDOUT, open_output
+from paraeval.report.terminal import print_json, progress, tell
+from paraeval.scorers.entailment.labels import check_names
+from paraeval.scorers.entailment.numbering import Numbering
+from paraeval.scorers.entailment.reading import Pair, read_pairs, read_run
+from paraeval.scorers.entailment.report import print_redundancy, print_run, print_scores
+from paraeval.scorers.entailment.ucd_sources import read_news, read_verbocean
+from paraeval_client.errors import InputError
+from paraeval_client.files import read_lines, read_text
+from paraeval_client.results.entailment import GoldLabel, Scope
+
+_PAIRS = "RTE XML, JSON Lines, CSV or TSV"
+_BLOCK_WORK = 25_000_000
+"""Characters of text times characters of hypothesis in one call: about 500 sentence pairs."""
+_PLACE = re.compile(r"\b(?:texts|hypotheses|documents)\[(\d+)\](?= has [\d,]+ \w+, and the limit)")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    for name, summary, add, action in [
+        ("score", "score a run against gold labels", _add_score, _score),
+        ("predict", "say whether each text entails its hypothesis", _add_predict, _predict),
+        ("train", "fit a recogniser to labelled pairs", _add_train, _train),
+        ("redundancy", "find the sentences that repeat information", _add_redundancy, _redundancy),
+    ]:
+        command = actions.add_parser(name, help=summary, description=summary)
+        command.set_defaults(action=action)
+        add(command)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    arguments.action(arguments)
+
+
+def _add_score(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("key", type=Path, metavar="GOLD", help=_PAIRS)
+    parser.add_argument("response", type=Path, metavar="RUN", help="an RTE run file, or records")
+    _add_numbering(parser)
+    parser.add_argument(
+        "--two-way",
+        action="store_true",
+        help="merge neutral and contradiction even if both files tell them apart",
+    )
+    annotation_options.add_analysis(parser)
+
+
+def _score(arguments: argparse.Namespace) -> None:
+    encoding, numbering = arguments.encoding, _numbering(arguments)
+    gold = read_pairs(arguments.key, encoding, texts=False, labels=True, numbering=numbering)
+    files = annotation_options.responses(arguments)
+    runs = {side: read_run(path, gold, encoding, numbering) for side, path in files.items()}
+    if not arguments.two_way:
+        written = [[str(answer.label) for answer in run] for run in runs.values()]
+        numbering = numbering.for_three_way([[pair.label for pair in gold], *written])
+    key = [GoldLabel(pair.id, pair.entails, pair.task, numbering.word(pair.label)) for pair in gold]
+    runs = {
+        side: [replace(answer, label=numbering.word(str(answer.label))) for answer in run]
+        for side, run in runs.items()
+    }
+    result = annotation_options.score(
+        arguments, "entail_score", key=key, two_way=arguments.two_way, **runs
+    )
+    annotation_options.show(arguments, print_scores, result)
+
+
+def _add_predict(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("pairs", type=Path, metavar="PAIRS", help=_PAIRS)
+    parser.add_argument(
+        "--model",
+        default="default",
+        help="a file from `train`, a Hugging Face model or its folder, or a server's name for one",
+    )
+    parser.add_argument(
+        "--evidence", action="store_true", help="add it to the run as comments; json always has it"
+    )
+    _add_common(parser)
+
+
+def _predict(arguments: argparse.Namespace) -> None:
+    pairs = read_pairs(arguments.pairs, arguments.encoding, texts=True, labels=False)
+    scorer, is_json, predictions = options.scorer(arguments), arguments.format == "json", []
+    with progress("pairs", len(pairs)) as advance:
+        for block in _blocks(pairs):
+            with _naming_places([pair.place for pair in block]):
+                result = scorer.entail_predict(
+                    model=arguments.model,
+                    evidence=arguments.evidence or is_json,
+                    **_sides(block),
+                    **_table_and_language(arguments),
+                )
+            predictions += result.predictions
+            advance(len(block))
+    ids = [pair.id for pair in pairs]
+    if is_json:
+        named = [{"id": name, **vars(each)} for name, each in zip(ids, predictions, strict=True)]
+        print_json({"predictions": named, "signature": result.signature})
+    else:
+        print_run(ids, predictions)
+
+
+def _blocks(pairs: list[Pair]) -> Iterator[list[Pair]]:
+    work = accumulate((len(pair.text) + 100) * (len(pair.hypothesis) + 100) for pair in pairs)
+    for _, block in groupby(zip(work, pairs, strict=True), lambda each: each[0] // _BLOCK_WORK):
+        yield [pair for _, pair in block]
+
+
+def _add_train(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("pairs", type=Path, nargs="+", metavar="PAIRS", help=f"labelled: {_PAIRS}")
+    parser.add_argument("-o", "--out", type=Path, required=True, help="the model's JSON file")
+    parser.add_argument("--recogniser", choices=["alignment", "ucd"], default="alignment")
+    parser.add_argument(
+        "--contrasts",
+        action="store_true",
+        help="also learn from copies of the hypotheses with one thing changed",
+    )
+    _add_numbering(parser)
+    _add_common(parser)
+    group = parser.add_argument_group("for ucd, which also needs WordNet")
+    group.add_argument("--verbocean", type=Path, metavar="FILE")
+    group.add_argument(
+        "--news",
+        type=Path,
+        nargs="+",
+        default=[],
+        metavar="PATH",
+        help="folders with an article in each file, or files with one on each line",
+    )
+    group.add_argument("--news-encoding", metavar="NAME", help="if it differs from --encoding")
+
+
+def _train(arguments: argparse.Namespace) -> None:
+    encoding, verbocean = arguments.encoding, arguments.verbocean
+    numbering = _numbering(arguments)
+    pairs = [
+        pair
+        for path in arguments.pairs
+        for pair in read_pairs(path, encoding, texts=True, labels=True, numbering=numbering)
+        if pair.entails is not None
+    ]
+    try:
+        news = read_news(arguments.news, arguments.news_encoding or encoding)
+    except InputError as error:
+        raise InputError(str(error).replace("--encoding", "--news-encoding")) from None
+    with open_output(arguments.out) as file, _naming_places([pair.place for pair in pairs]):
+        model = options.scorer(arguments).entail_train(
+            labels=[pair.entails for pair in pairs],
+            recogniser=arguments.recogniser,
+            contrasts=arguments.contrasts,
+            verbs=read_verbocean(verbocean, encoding) if verbocean else [],
+            news=news,
+            **_sides(pairs),
+            **_table_and_language(arguments),
+        )
+        file.write(model.file)
+    if arguments.format == "json" and arguments.out != STDOUT:
+        print_json({"pairs": model.pairs, "accuracy": model.accuracy, "settings": model.settings})
+    else:
+        tell(f"fitted to {model.pairs:,} pairs; cross-validated accuracy {model.accuracy:.4f}")
+
+
+def _add_redundancy(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "documents", type=Path, nargs="+", metavar="FILE", help="a summary or a document, as text"
+    )
+    parser.add_argument("--lines", action="store_true", help="each line is a summary of its own")
+    parser.add_argument(
+        "--scope",
+        choices=get_args(Scope),
+        help="compare all sentences, those within a document, or those across documents "
+        "(default: all, or within for --lines)",
+    )
+    _add_common(parser)
+
+
+def _redundancy(arguments: argparse.Namespace) -> None:
+    names, documents = [], []
+    for path in arguments.documents:
+        if arguments.lines:
+            lines = list(read_lines(path, arguments.encoding))
+            while lines and not lines[-1].strip():
+                lines.pop()
+            names += [f"{path}, line {number + 1}" for number in range(len(lines))]
+            documents += lines
+        else:
+            names.append(str(path))
+            documents.append(read_text(path, arguments.encoding))
+    scope = arguments.scope or ("within" if arguments.lines else "all")
+    with _naming_places(names):
+        result = options.scorer(arguments).redundancy(
+            documents=documents, scope=scope, **_table_and_language(arguments)
+        )
+    annotation_options.show(arguments, print_redundancy, result, names)
+
+
+def _add_numbering(parser: argparse.ArgumentParser) -> None:
+    numbers = parser.add_mutually_exclusive_group()
+    numbers.add_argument(
+        "--labels",
+        metavar="NAME,NAME,...",
+        help="the labels that 0, 1 and 2 stand for, such as entailment,neutral,contradiction",
+    )
+    numbers.add_argument(
+        "--entails",
+        type=int,
+        choices=[0, 1],
+        help="the number that means entailment (default: 1; Hugging Face's data sets use 0)",
+    )
+
+
+def _numbering(arguments: argparse.Namespace) -> Numbering:
+    names = arguments.labels.split(",") if arguments.labels else []
+    check_names(names)
+    return Numbering(arguments.entails, names)
+
+
+def _add_common(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-l", "--language", type=target_language, help="of the texts (default: en)")
+    parser.add_argument(
+        "--table", help="a paraphrase table: a file, a server's name for one, or none"
+    )
+    options.add_common(parser)
+
+
+def _table_and_language(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {"table": arguments.table, "language": arguments.language}
+
+
+def _sides(pairs: Sequence[Pair]) -> dict[str, list[str]]:
+    return {
+        "texts": [pair.text for pair in pairs],
+        "hypotheses": [pair.hypothesis for pair in pairs],
+    }
+
+
+@contextmanager
+def _naming_places(places: Sequence[str]) -> Iterator[None]:
+    """Make an error name the file and line in place of an index."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(_PLACE.sub(lambda found: places[int(found[1])], str(error))) from None

@@ -1,0 +1,139 @@
+"""The flags that name hypotheses and references, and the blocks of segments that they give."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from paraeval.cli.flags.options import SEVERAL, add_encoding, at_least
+from paraeval.formats import segments
+from paraeval.formats.aligned import AlignedFiles, aligned_blocks, document_block, whole_systems
+from paraeval.formats.language_pairs import target_of
+from paraeval.formats.preprocessing import checked_blocks
+from paraeval_client.errors import InputError
+
+_ROLES = ("reference", "source", "system", "lp")
+
+
+def add_aligned_files(parser: argparse.ArgumentParser, hypotheses: str) -> None:
+    parser.add_argument(
+        "references",
+        nargs="*",
+        type=Path,
+        metavar="REF",
+        help="references: a segment per line, or a WMT test set in XML or SGML",
+    )
+    parser.add_argument("-i", "--input", type=Path, metavar="HYP", help=hypotheses, **SEVERAL)
+    parser.add_argument(
+        "--source", type=Path, metavar="FILE", help="source texts, for the metrics that read them"
+    )
+    parser.add_argument(
+        "-nr",
+        "--num-refs",
+        type=at_least(1),
+        metavar="N",
+        help="tab-separated references on each line of REF",
+    )
+    add_force(parser)
+    # A command replaces `needs` with its metrics' own.
+    parser.set_defaults(needs=("references",), whole_files=False)
+
+
+def add_force(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--force", action="store_true", help="accept tokenised text and subword marks as they are"
+    )
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    add_aligned_files(parser, "each system's output (default: stdin)")
+    parser.add_argument(
+        "--whole-files",
+        action="store_true",
+        help="each of REF, HYP and --source is one text, such as an article or its summary",
+    )
+    parser.add_argument(
+        "--data",
+        type=Path,
+        metavar="FILE",
+        help="instead of REF and HYP: one corpus in JSON, CSV, TSV, Parquet, WMT's XML or SGML, "
+        "or fairseq's output, as a file, several shards or their folder",
+        **SEVERAL,
+    )
+    parser.add_argument(
+        "--hypothesis-column",
+        metavar="NAME",
+        help="in --data, if it has an unusual name; or a column for each system",
+        **SEVERAL,
+    )
+    for column in _ROLES:
+        parser.add_argument(
+            f"--{column}-column",
+            metavar="NAME",
+            help="in --data, if it has an unusual name"
+            + (", or none" if column in ("system", "lp") else ""),
+        )
+    add_encoding(parser)
+
+
+def check_inputs(arguments: argparse.Namespace) -> None:
+    if arguments.data and (arguments.references or arguments.input or arguments.source):
+        raise InputError("give either --data, or REF and -i HYP, not both")
+    if arguments.data and arguments.num_refs:
+        raise InputError("--num-refs is for REF; in --data, give each reference a column")
+    if arguments.whole_files and (arguments.data or arguments.num_refs):
+        raise InputError("--whole-files takes one text from each file, so no --data or --num-refs")
+    if not arguments.data and not arguments.source and "sources" in arguments.needs:
+        raise InputError("a metric needs the source texts: give --source FILE, or use --data")
+    if not arguments.data and not arguments.references and "references" in arguments.needs:
+        raise InputError(
+            "name the reference files first, as in `REF -i HYP -m bleu`, or use --data"
+        )
+    if not arguments.data and not arguments.input and sys.stdin.isatty():
+        raise InputError("name the hypotheses with -i HYP, or pipe them in")
+
+
+def input_blocks(
+    arguments: argparse.Namespace, columns: segments.SegmentColumns
+) -> Iterator[segments.Block]:
+    if arguments.data:
+        paths = segments.data_files(arguments.data)
+        blocks = segments.data_blocks(paths, columns, corpus_name(arguments), arguments.encoding)
+    else:
+        files = AlignedFiles(
+            references=arguments.references,
+            hypotheses=arguments.input,
+            encoding=arguments.encoding,
+            source=arguments.source,
+            references_per_line=arguments.num_refs,
+        )
+        # `aligned_blocks` refuses to group plain files.
+        is_whole = arguments.whole_files and not columns.group
+        blocks = iter([document_block(files)]) if is_whole else aligned_blocks(files, columns)
+    return blocks if arguments.force else checked_blocks(blocks)
+
+
+def aligned_systems(
+    arguments: argparse.Namespace, group: str | None = None
+) -> dict[str, segments.Block]:
+    """Read `REF -i HYP` whole. Without -l, a test set's target language is used."""
+    columns = segments.segment_columns([], {"group": group}, arguments.needs)
+    if not (systems := whole_systems(input_blocks(arguments, columns))):
+        raise InputError("there are no segments to score")
+    targets = {target_of(pair) for own in systems.values() for pair in set(own.pairs)}
+    if len(targets) == 1:
+        arguments.language = arguments.language or targets.pop()
+    return systems
+
+
+def data_columns(
+    arguments: argparse.Namespace, group: str | None = None
+) -> segments.SegmentColumns:
+    names = {role: getattr(arguments, f"{role}_column") for role in _ROLES} | {"group": group}
+    return segments.segment_columns(arguments.hypothesis_column, names, arguments.needs)
+
+
+def corpus_name(arguments: argparse.Namespace) -> str:
+    """What the system is called when `--data` names none."""
+    first, *more = arguments.data
+    return f"{first} and {len(more)} more" if more else str(first)

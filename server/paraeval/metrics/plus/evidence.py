@@ -1,0 +1,132 @@
+"""One pair's alignment and observations, as the matches and word credits of an explanation."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from paraeval.alignment import matches as tiers
+from paraeval.alignment.matches import OTHER_END, OTHER_START, TIER
+from paraeval.grading import columns as column
+from paraeval.grading.grades import Grades
+from paraeval.grading.parameters import Parameters
+from paraeval_client.results.scores import Match, Span, WordCredit
+
+_TIERS = {
+    tiers.LITERAL: "literal",
+    tiers.VARIANT: "variant",
+    tiers.SIMILAR: "similar",
+    tiers.PARAPHRASE: "word",
+}
+_FAULT_NOTES = {
+    "contradiction": "contradicted",
+    "stray_negation": "unmatched negation",
+    "changed_number": "changed number or measure",
+    "stray_number": "unmatched number",
+    "changed_name": "changed name",
+    "stray_name": "unmatched name",
+    "changed_pronoun": "changed pronoun",
+    "exchanged": "roles changed places",
+    "wrong_form": "another form in the same context",
+    "misspelt": "misspelt",
+    "unknown": "unknown, rare or untranslated word",
+    "repeated": "repeated",
+}
+# Each of these parameters' observation, and how to say that it applied.
+_NOTES = {
+    "unseen_bigram": (column.UNSEEN_BIGRAM, "unlikely after the word before"),
+    "listed": (column.LISTED, "part of a list of words"),
+    "wrong_case": (column.WRONG_CASE, "wrong case"),
+    "missing_mark": (column.MISSING_MARK, "missing punctuation"),
+    "plain_quote": (column.PLAIN_QUOTE, "other quotation marks"),
+    "junk_mark": (column.JUNK_MARKS, "too much punctuation in the text"),
+}
+_WORTH_A_NOTE = 0.25
+
+
+class Side(NamedTuple):
+    name: str
+    """`hypothesis` or `reference`."""
+    grades: Grades
+    span: Callable[[int, int], Span]
+
+
+class _Run(NamedTuple):
+    """Terms of the hypothesis, and the terms of the reference that they match."""
+
+    tier: int
+    own: range
+    other: range
+
+
+def explain_pair(
+    hypothesis: Side, reference: Side, index: int, fit: Parameters
+) -> tuple[list[Match], list[WordCredit]]:
+    """The products of weight and credit add up to each side's precision or recall."""
+    own, others = (list(_word_credits(side, index, fit)) for side in (hypothesis, reference))
+    found = _matches(hypothesis, reference, index, [word.credit for word in own])
+    return found, own + others
+
+
+def _word_credits(side: Side, index: int, fit: Parameters) -> Iterator[WordCredit]:
+    weights, credits = side.grades.weights, side.grades.credits
+    total = weights.sum()
+    for term, (weight, credit) in enumerate(zip(weights.tolist(), credits.tolist(), strict=True)):
+        notes = list(_notes(side.grades.seen[term].tolist(), fit))
+        yield WordCredit(
+            side.span(term, term + 1), side.name, index, float(weight / total), credit, notes
+        )
+
+
+def _notes(seen: list[float], fit: Parameters) -> Iterator[str]:
+    """Notes are for errors. Rewording moves credit too, but is no error."""
+    fault = int(seen[column.FAULT])
+    if seen[column.FAULT_SIZE] * fit[fault] >= _WORTH_A_NOTE:
+        yield _FAULT_NOTES[Parameters._fields[fault]]
+    for parameter, (at, note) in _NOTES.items():
+        if seen[at] * getattr(fit, parameter) >= _WORTH_A_NOTE:
+            yield note
+
+
+def _matches(hypothesis: Side, reference: Side, index: int, credits: list[float]) -> list[Match]:
+    """`credits` are the hypothesis terms'. A match has their mean, and shows if it earns."""
+    found = []
+    for tier, own, other in _joined(hypothesis, reference, _aligned_runs(hypothesis, reference)):
+        earning = [credits[term] for term in own if hypothesis.grades.alignment[term, TIER] == tier]
+        is_phrase = tier == tiers.PARAPHRASE and min(len(own), len(other)) > 1
+        spans = hypothesis.span(own.start, own.stop), reference.span(other.start, other.stop)
+        if credit := sum(earning) / len(earning):
+            found.append(Match("phrase" if is_phrase else _TIERS[tier], *spans, index, credit))
+    return found
+
+
+def _aligned_runs(hypothesis: Side, reference: Side) -> list[_Run]:
+    runs = []
+    rows = hypothesis.grades.alignment[:, [TIER, OTHER_START, OTHER_END]].tolist()
+    matched = (term for term, row in enumerate(rows) if row[0] in _TIERS)
+    for (tier, start, end), run in groupby(sorted(matched, key=rows.__getitem__), rows.__getitem__):
+        terms = list(run)
+        partners = reference.grades.alignment[start:end].tolist()
+        partner = next(row for row in partners if row[TIER] == tier)
+        own = range(min(partner[OTHER_START], terms[0]), max(partner[OTHER_END], terms[-1] + 1))
+        runs.append(_Run(tier, own, range(start, end)))
+    return sorted(runs, key=lambda run: run.own.start)
+
+
+def _joined(hypothesis: Side, reference: Side, runs: list[_Run]) -> list[_Run]:
+    """`don't` is two terms with one span, so it makes one match with `do not`."""
+    joined: list[_Run] = []
+    for run in runs:
+        last = joined[-1] if joined else run
+        is_next = (last.own.stop, last.other.stop) == (run.own.start, run.other.start)
+        if is_next and (_splits(hypothesis, run.own.start) or _splits(reference, run.other.start)):
+            tier = last.tier if run.tier == tiers.LITERAL else run.tier
+            joined[-1] = _Run(
+                tier, range(last.own.start, run.own.stop), range(last.other.start, run.other.stop)
+            )
+        else:
+            joined.append(run)
+    return joined
+
+
+def _splits(side: Side, term: int) -> bool:
+    return side.span(term - 1, term) == side.span(term, term + 1)

@@ -1,0 +1,146 @@
+"""`paraeval-mt++` and `paraeval-summ++`, which differ in their parameters and defaults only."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from paraeval.alignment.aligner import Prepared, prepare
+from paraeval.alignment.knowledge import knowledge_of
+from paraeval.arrays import FloatMatrix, Ints
+from paraeval.grading.bigrams import Bigrams, bigrams_of
+from paraeval.grading.grades import GradedPair, grade
+from paraeval.grading.observations import observe
+from paraeval.grading.parameters import Parameters, fitted, kind_of
+from paraeval.grading.weighing import VALUES, rate
+from paraeval.metrics.contract import ONE, Evidence, Pairing
+from paraeval.metrics.plus.evidence import Side, explain_pair
+from paraeval.metrics.shared.overlap import (
+    SEGMENTS,
+    WIDTH,
+    Overlap,
+    Refs,
+    Value,
+    combine,
+    needed_pairs,
+)
+from paraeval.metrics.shared.table_metric import TableMetric, span_finder
+from paraeval.runtime.kernels import large_kernel
+from paraeval.tables.index import PhraseIndex
+from paraeval.text.batch import Batch
+from paraeval.text.shortening import first_words
+from paraeval_client.errors import InputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plus(TableMetric[Prepared], Overlap[Prepared]):
+    revision = 4
+    fitted_for: ClassVar[str]
+
+    refs: Refs
+    max_words: int | None = None
+    """As in ROUGE, hypotheses and references keep only this many words."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.max_words is not None and self.max_words < 1:
+            raise InputError(f"{self.name}: max_words must be 1 or more")
+
+    @property
+    def parameters(self) -> Parameters:
+        return fitted(self.fitted_for, kind_of(self.text_language))
+
+    @property
+    def index(self) -> PhraseIndex:
+        return knowledge_of(self.paraphrases, self.text_language).phrases
+
+    def prepare(self, batch: Batch) -> Prepared:
+        return self._shortened(batch).shared(
+            prepare, self.paraphrases, self.text_language, self.split
+        )
+
+    def word_offsets(self, prepared: Prepared) -> Ints:
+        return prepared.terms.offsets
+
+    def compare(self, hypotheses: Prepared, references: Prepared, pairing: Pairing) -> Ints:
+        pairing = needed_pairs(pairing, self.refs)
+        bigrams = bigrams_of(self.paraphrases)
+        values = _rate_pairs(self.index, bigrams, hypotheses, references, pairing, self.parameters)
+        return combine(values, pairing.offsets, self.refs, self.value)
+
+    def grade(self, hypotheses: Prepared, one: int, references: Prepared, other: int) -> GradedPair:
+        """What the score of one pair of places is made of."""
+        bigrams = bigrams_of(self.paraphrases)
+        return grade(self.index, bigrams, hypotheses, one, references, other, self.parameters)
+
+    @property
+    def width(self) -> int:
+        return VALUES + 1
+
+    def details(self, total: Ints) -> dict[str, float]:
+        parts = super().details(total)
+        f1, form = (total[WIDTH:] / (max(total[SEGMENTS], 1) * ONE)).tolist()
+        weighted = {"weighted_f": parts["f1"], "recall_share": self.parameters.recall_share}
+        return parts | {"f1": f1} | weighted | {"form": form}
+
+    def settings(self) -> dict[str, object]:
+        lexicon = knowledge_of(self.paraphrases, self.text_language).lexicon
+        fit = hashlib.sha256(repr(self.parameters).encode()).hexdigest()[:8]
+        return super().settings() | {"lexicon": lexicon.checksum, "fit": fit}
+
+    def evidence(self, hypothesis: Batch, references: Batch) -> Evidence:
+        left, right = self.prepare(hypothesis), self.prepare(references)
+        left_span = span_finder(self._shortened(hypothesis), 0, left.terms.words())
+        found, words = Evidence([], []), right.terms.words()
+        for index in range(1 if self.refs == "first" else len(references)):
+            graded = self.grade(left, 0, right, index)
+            right_span = span_finder(self._shortened(references), index, words)
+            mine = Side("hypothesis", graded.hypothesis, left_span)
+            theirs = Side("reference", graded.reference, right_span)
+            matches, credits = explain_pair(mine, theirs, index, self.parameters)
+            found.matches.extend(matches)
+            found.words.extend(credits)
+        return found
+
+    def _shortened(self, batch: Batch) -> Batch:
+        batch = self.unmarked(batch)
+        return batch.shared(_shorten, self.max_words) if self.max_words else batch
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlusMT(Plus):
+    fitted_for = "paraeval-mt++"
+    value: Value = "f"
+    refs: Refs = "best"
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlusSummary(Plus):
+    fitted_for = "paraeval-summ++"
+    value: Value = "recall"
+    refs: Refs = "mean"
+
+
+def _shorten(batch: Batch, words: int) -> Batch:
+    return Batch([first_words(text, words) for text in batch.texts], normalize=False)
+
+
+@large_kernel
+def _rate_pairs(
+    index: PhraseIndex,
+    bigrams: Bigrams,
+    hypotheses: Prepared,
+    references: Prepared,
+    pairing: Pairing,
+    fit: Parameters,
+) -> FloatMatrix:
+    """Return a row of `rate`'s values for each pair."""
+    values = np.empty((len(pairing.references), VALUES))
+    for segment, hypothesis in enumerate(pairing.hypotheses):
+        for pair in range(pairing.offsets[segment], pairing.offsets[segment + 1]):
+            left, right = observe(
+                index, bigrams, hypotheses, hypothesis, references, pairing.references[pair]
+            )
+            rate(left.seen, right.seen, fit, values[pair])
+    return values

@@ -1,5 +1,0 @@
-"""`paraeval-summ-deep`: how much of a reference's content a summary conveys, unit by unit."""
-
-from paraeval.metrics.pyramid.metric import DeepSummary
-
-__all__ = ["DeepSummary"]

@@ -1,0 +1,1 @@
+"""The standard metrics, with the numbers of the tools that define them."""

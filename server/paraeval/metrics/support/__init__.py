@@ -1,0 +1,1 @@
+"""Metrics that ask whether one text supports another."""

@@ -1,0 +1,1 @@
+"""Three recognisers of textual entailment, on which metrics and scorers build."""

@@ -1,0 +1,1 @@
+"""The scorers of annotations. Each has a folder that reads, scores and reports."""

@@ -1,0 +1,1 @@
+"""Textual entailment: scoring runs, recognising it, and finding what texts repeat."""

@@ -1,0 +1,1 @@
+"""Comparing and analysing systems, and correlating metrics with people."""

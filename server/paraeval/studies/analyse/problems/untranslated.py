@@ -1,0 +1,77 @@
+"""Outputs that are no translation: empty, copied from the source, or in another language."""
+
+import numpy as np
+from babel import Locale
+
+from paraeval.arrays import Bools
+from paraeval.languages.identification import stray_language
+from paraeval.studies.analyse.problems.faults import Fault, Faults, quoted
+from paraeval.studies.analyse.problems.pairs import Pairs
+from paraeval.studies.analyse.problems.texts import Texts, in_words, places
+from paraeval.terms import facts as fact
+
+_COPIED_WORDS = 3.5
+"""In a row, that the reference translates. A name counts for little."""
+_NAME_WEIGHT, _INTERRUPTION = 0.4, -1.5
+_WHOLE, _CLOSE = 0.9, 2 / 3
+_FOREIGN_SHARE = 0.6
+"""Only an output with this share of unmatched terms is shown to the language identifier."""
+
+
+def empty(pairs: Pairs) -> Faults:
+    """Marks alone say nothing, unless the reference has no more."""
+    own, references = pairs.hypothesis.texts, pairs.reference.texts
+    for pair in places(own.count(own.kinds != fact.MEASURE) == 0):
+        wanted = references.texts[pair].strip() or pairs.sources.texts[pair].strip()
+        if any(map(str.isalnum, wanted)) if own.texts[pair].strip() else wanted:
+            yield pair, Fault("has no words", [], [])
+
+
+def source_copy(pairs: Pairs) -> Faults:
+    """Words of the source that the reference lacks: nearly all of the output, or a run of them.
+
+    Where the reference is close to the source, as in a correction, only a whole copy counts.
+    """
+    own, references, sources = pairs.hypothesis.texts, pairs.reference.texts, pairs.sources
+    is_stray = ~pairs.hypothesis.is_matched & own.shared(_are_words)
+    is_copied = own.shares(sources, is_stray)
+    is_copied &= ~own.shares(references, is_copied)
+    gains = is_copied * own.shared(in_words)
+    gains[own.has(fact.IS_CAPITALISED)] *= _NAME_WEIGHT
+    copied = own.total(gains)
+    # With a reference to show that they need translating, even one or two words are a copy.
+    are_all = (own.count(is_copied) >= _WHOLE * own.count(is_stray)) & (references.sizes > 0)
+    is_doubted = (copied >= _COPIED_WORDS) | ((copied > 0) & are_all)
+    if not is_doubted.any():
+        return
+    in_source = own.shares(sources, is_doubted[own.owners])
+    is_whole = is_doubted & (own.count(in_source) >= _WHOLE * np.maximum(own.sizes, sources.sizes))
+    best = own.best_runs(np.where(in_source, gains, _INTERRUPTION))
+    for pair in places(is_whole | (own.greatest(best) >= _COPIED_WORDS)):
+        is_exact = own.texts[pair].strip() == sources.texts[pair].strip()
+        if is_exact or not _is_close(references, sources, pair):
+            rows = own.offsets[pair : pair + 2] if is_whole[pair] else own.best_run(pair, best)
+            span = own.span(*rows)
+            yield pair, Fault(f"copies {quoted(span)}", [span], [])
+
+
+def wrong_language(pairs: Pairs) -> Faults:
+    own, references = pairs.hypothesis.texts, pairs.reference.texts
+    is_word, expected = own.shared(_are_words), own.metric.tag
+    strays = own.count(is_word & ~pairs.hypothesis.is_matched)
+    for pair in places(strays > _FOREIGN_SHARE * own.count(is_word)):
+        found = stray_language(own.texts[pair], expected)
+        if found and found != stray_language(references.texts[pair], expected):
+            span = own.span(*own.offsets[pair : pair + 2])
+            name = Locale("en").languages.get(found, found)
+            yield pair, Fault(f"seems to be in {name}: {quoted(span)}", [span], [])
+
+
+def _are_words(texts: Texts) -> Bools:
+    is_word: Bools = (texts.kinds != fact.MEASURE) & ~texts.has(fact.IN_DIGITS)
+    return is_word
+
+
+def _is_close(references: Texts, sources: Texts, pair: int) -> bool:
+    wanted, given = (set(texts.ids[texts.rows(pair)].tolist()) for texts in (references, sources))
+    return len(wanted & given) > _CLOSE * len(given)

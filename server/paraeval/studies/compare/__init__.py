@@ -1,0 +1,1 @@
+"""The study behind `compare`: whether systems differ."""

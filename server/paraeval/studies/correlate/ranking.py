@@ -1,0 +1,178 @@
+"""Running a correlation study's levels over its metrics, and ranking the metrics."""
+
+import itertools
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from paraeval.engine import Engine
+from paraeval.stats.clusters import rank_clusters
+from paraeval.studies.correlate.levels import Design, Level, SegmentLevel, unsupported
+from paraeval.studies.correlate.rows import Labels, StudyRows
+from paraeval.studies.correlate.system_level import SystemLevel, SystemTotals
+from paraeval.studies.scores import MetricScores
+from paraeval.text.composing import compose
+from paraeval_client.errors import InputError
+from paraeval_client.results.studies import LEVELS, Agreement, MetricAgreement, MetricTest
+
+BASELINES = LENGTH, CONSTANT = "length", "constant"
+Kind = Literal["text", "outside", "baseline"]
+ByLevel = dict[str, Agreement]
+
+_NO_LENGTH = MetricAgreement(
+    kind="baseline",
+    signature=LENGTH,
+    higher_is_better=True,
+    system_scores=[],
+    segments=[],
+    **dict.fromkeys(LEVELS, unsupported("the rows have no hypotheses")),
+)
+
+
+class Ranker:
+    def __init__(
+        self, judged: StudyRows, design: Design, rank_by: Sequence[str], engine: Engine
+    ) -> None:
+        self._judged, self._design, self._engine = judged, design, engine
+        levels = _levels(judged, design)
+        if design.resample != "items" and isinstance(reason := levels["system"], str):
+            raise InputError(f"systems cannot be resampled, as {reason}")
+        self._levels = {name: each for name, each in levels.items() if isinstance(each, Level)}
+        self._unsupported = {
+            name: unsupported(each) for name, each in levels.items() if isinstance(each, str)
+        }
+        self.ranked_by = {}
+        for name, level in self._levels.items():
+            usual = ["kendall", "pearson"] if name == "pooled" else ["pearson"]
+            self.ranked_by[name] = next(filter(level.can_test, [*rank_by, *usual]), "pearson")
+
+    def rank(
+        self, scored: dict[str, MetricScores], outside: Container[str]
+    ) -> tuple[dict[str, MetricAgreement], list[MetricTest]]:
+        """Study the metrics beside the baselines, and test every pair of them at every level."""
+        scored = scored | self._baselines()
+        found = dict(zip(scored, self._agreements(list(scored.values())), strict=True))
+        tests = []
+        for level in self._levels:
+            tests += self._rank_level(level, scored, found)
+        described = {
+            name: self._describe(
+                "baseline" if name in BASELINES else "outside" if name in outside else "text",
+                scored[name],
+                by_level,
+            )
+            for name, by_level in found.items()
+        }
+        constant = described.pop(CONSTANT)
+        described.setdefault(LENGTH, _NO_LENGTH)
+        return described | {CONSTANT: constant}, tests
+
+    def against(
+        self, variant: MetricScores, usual: MetricScores
+    ) -> tuple[MetricAgreement, dict[str, float]]:
+        """Study a variant of a text metric, with p-values for the usual form being the better."""
+        [by_level] = self._agreements([variant])
+        levels = [level for level in self._levels if self._value(level, by_level) is not None]
+        outcomes = self._engine.map(lambda level: self._test(level, usual, variant), levels)
+        p_values = {level: each[0] for level, each in zip(levels, outcomes, strict=True) if each}
+        return self._describe("text", variant, by_level), p_values
+
+    def system_names(self) -> list[str]:
+        if "system" not in self._levels:
+            return []
+        return list(map(self._judged.system_name, self._design.systems.first_rows().tolist()))
+
+    def system_scores(self, scored: MetricScores) -> list[float]:
+        if "system" not in self._levels:
+            return []
+        return list(SystemTotals(self._design, scored).scores(self._design.whole.items)[0].tolist())
+
+    def _baselines(self) -> dict[str, MetricScores]:
+        """Length counts in whichever direction agrees with people, to be a fair baseline."""
+        constant = {CONSTANT: MetricScores.averaged(np.zeros(len(self._judged)), CONSTANT, True)}
+        if not self._judged.hypotheses:
+            return constant
+        letters = ("".join(compose(text).split()) for text in self._judged.hypotheses)
+        lengths = np.fromiter(map(len, letters), np.float64)
+        human = self._design.human.sign * self._design.human.segments
+        longer = bool((lengths - lengths.mean()) @ (human - human.mean()) > 0)
+        signature = f"{LENGTH}|of:hypothesis|unit:characters|better:{'more' if longer else 'fewer'}"
+        return {LENGTH: MetricScores.averaged(lengths, signature, longer)} | constant
+
+    def _agreements(self, metrics: list[MetricScores]) -> list[ByLevel]:
+        def agreement(job: tuple[MetricScores, Level]) -> Agreement:
+            self._engine.report(0)  # A cancelled call stops here, even with no resamples.
+            return job[1].agreement(job[0])
+
+        done = self._engine.map(agreement, itertools.product(metrics, self._levels.values()))
+        return [{level: next(done) for level in self._levels} for _ in metrics]
+
+    def _value(self, level: str, by_level: ByLevel) -> float | None:
+        value: float | None = getattr(by_level[level], self.ranked_by[level])
+        return value
+
+    def _test(
+        self, level: str, first: MetricScores, second: MetricScores
+    ) -> tuple[float, float] | None:
+        statistic = self.ranked_by[level]
+        self._engine.report(0)
+        can_run = self._design.plan.resamples or self._design.test == "williams"
+        if not (can_run and self._levels[level].can_test(statistic)):
+            return None
+        return self._levels[level].test(statistic, first, second)
+
+    def _rank_level(
+        self, level: str, scored: dict[str, MetricScores], found: dict[str, ByLevel]
+    ) -> list[MetricTest]:
+        """Return the level's tests, and put the ranks that follow from them into `found`."""
+        values = {
+            name: value for name in found if (value := self._value(level, found[name])) is not None
+        }
+        pairs = list(itertools.combinations(values, 2))
+        outcomes = self._engine.map(
+            lambda pair: self._test(level, *map(scored.__getitem__, pair)), pairs
+        )
+        tests = [
+            MetricTest(level, metric, other, p_value, p_value <= self._design.plan.level)
+            for pair, outcome in zip(pairs, outcomes, strict=True)
+            if outcome
+            for (metric, other), p_value in zip([pair, pair[::-1]], outcome, strict=True)
+        ]
+        wins = {(test.metric, test.other) for test in tests if test.significant}
+        for name, rank in rank_clusters(values, wins).items() if tests else ():
+            found[name][level] = replace(found[name][level], rank=rank)
+        return tests
+
+    def _describe(self, kind: Kind, scored: MetricScores, by_level: ByLevel) -> MetricAgreement:
+        return MetricAgreement(
+            kind=kind,
+            signature=scored.signature,
+            higher_is_better=scored.higher_is_better,
+            system_scores=self.system_scores(scored),
+            segments=scored.segments.tolist(),
+            **by_level | self._unsupported,
+        )
+
+
+def _levels(judged: StudyRows, design: Design) -> dict[str, Level | str]:
+    """Each level, or the reason why the rows cannot support it."""
+    groups = Labels.of(judged.groups) if judged.groups else design.pairs
+    levels: dict[str, Level | str] = {
+        "system": "there is only one system" if judged.systems else "the rows name no systems",
+        "item": "each item has only one judged output"
+        if judged.items
+        else "the rows name no items",
+        "group": "the rows have no groups",
+        "pooled": SegmentLevel(design, Labels(np.zeros(len(judged), np.int64), 1), ""),
+    }
+    if design.systems.count > design.pairs.count:
+        levels["system"] = SystemLevel(design)
+    if design.items.count < len(judged):
+        levels["item"] = SegmentLevel(design, design.items, "item")
+    if groups.count == len(judged):
+        levels["group"] = "each group has only one row"
+    elif judged.groups or groups.count > 1:
+        levels["group"] = SegmentLevel(design, groups, "group")
+    return levels

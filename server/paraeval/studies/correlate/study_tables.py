@@ -1,0 +1,179 @@
+"""The tables of a correlation study."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from paraeval.report.tabular import Table
+from paraeval.studies import cells
+from paraeval_client.results.studies import HUMAN, LEVELS, Agreement, MetricAgreement, Study
+
+LEVEL_TITLES = {
+    "system": "Across systems",
+    "item": "Within items",
+    "group": "Within groups",
+    "pooled": "All rows pooled",
+}
+STATISTIC_TITLES = {
+    "pearson": "Pearson",
+    "spearman": "Spearman",
+    "kendall": "Kendall",
+    "kendall_c": "tau-c",
+    "kendall_23": "tau-23",
+    "kendall_like": "Kendall-like",
+    "accuracy": "accuracy",
+    "soft_accuracy": "soft acc.",
+    "calibrated_accuracy": "calib. acc.",
+}
+
+
+def level_table(study: Study, level: str, statistics: Sequence[str] = ()) -> Table:
+    """Show an interval for each of `statistics`, or by default for the ranking statistic only."""
+    found = {name: getattr(each, level) for name, each in ranked_metrics(study, level).items()}
+    if level not in study.ranked_by:
+        reason = found[list(study.metrics)[-1]].undefined["pearson"]
+        return Table(LEVEL_TITLES[level], [], [], [f"undefined, as {reason}."])
+    ranking = study.ranked_by[level]
+    own = ["accuracy", "soft_accuracy"] if level == "system" else ["kendall", "calibrated_accuracy"]
+    usual = [ranking, "pearson", "spearman", *own]
+    shown = list(dict.fromkeys(statistics or usual))
+    header, rows = ["metric", "rank"], [[name, str(a.rank or "")] for name, a in found.items()]
+    for statistic in shown:
+        with_interval = bool(statistics) or statistic == ranking
+        header += [STATISTIC_TITLES[statistic], *[cells.interval_title(study)] * with_interval]
+        for row, agreement in zip(rows, found.values(), strict=True):
+            row += _estimate(agreement, statistic)[: 1 + with_interval]
+    title = LEVEL_TITLES[level]
+    if any(each.rank for each in found.values()):
+        title += f", ranked by {STATISTIC_TITLES[ranking]}"
+    return cells.without_blank_columns(Table(title, header, rows, _reasons(found, shown)))
+
+
+def ranked_metrics(study: Study, level: str) -> dict[str, MetricAgreement]:
+    """The best first, and those with no value last."""
+
+    def sort_key(name: str) -> float:
+        value = getattr(getattr(study.metrics[name], level), study.ranked_by.get(level, "pearson"))
+        return math.inf if value is None else -float(value)
+
+    return {name: study.metrics[name] for name in sorted(study.metrics, key=sort_key)}
+
+
+def metric_matrix(study: Study, level: str) -> Table:
+    p_values = {
+        (test.metric, test.other): _metric_p_value(study, test.p_value) + "*" * test.significant
+        for test in study.tests
+        if test.level == level
+    }
+    tested = {metric for metric, _ in p_values}
+    names = [name for name in ranked_metrics(study, level) if name in tested]
+    title = f"{LEVEL_TITLES[level]}: one-sided p, row over column"
+    return cells.significance_matrix(title, names, p_values)
+
+
+def single_reference_table(study: Study) -> Table:
+    header = ["metric", "reference"]
+    for level, statistic in study.ranked_by.items():
+        header += [f"{level} {STATISTIC_TITLES[statistic]}", "p"]
+    rows = []
+    for metric in dict.fromkeys(single.metric for single in study.single_references):
+        variants = [("all", study.metrics[metric], dict[str, float]())] + [
+            (str(single.reference), single.agreement, single.p_values)
+            for single in study.single_references
+            if single.metric == metric
+        ]
+        for reference, agreement, p_values in variants:
+            rows.append([metric, reference])
+            for level, statistic in study.ranked_by.items():
+                value, _ = _estimate(getattr(agreement, level), statistic)
+                rows[-1] += [value, _metric_p_value(study, p_values.get(level))]
+    note = "A small p means that all references together agree with people better."
+    return cells.without_blank_columns(
+        Table("Each single reference against all", header, rows, [note], 2)
+    )
+
+
+def humans_table(study: Study, human: str) -> Table:
+    rows = []
+    for each in study.humans:
+        decimals = cells.decimals_for([each.score, each.best_system_score])
+        rows.append(
+            [
+                each.translator,
+                f"people ({human})" if each.metric == HUMAN else each.metric,
+                each.best_system,
+                f"{each.best_system_score:.{decimals}f}",
+                f"{each.score:.{decimals}f}",
+                cells.p_cell(each.p_value),
+                f"{each.systems_below} of {each.systems}",
+            ]
+        )
+    header = ["translator", "judge", "best system", "its score", "translator's", "p", "beats"]
+    note = "Systems are scored against the same references as the translator."
+    return cells.without_blank_columns(
+        Table("Human translations among systems", header, rows, [note], 3)
+    )
+
+
+def further_tables(study: Study, human: str) -> list[Table]:
+    return [
+        table for table in (single_reference_table(study), humans_table(study, human)) if table.rows
+    ]
+
+
+def shown_levels(study: Study) -> list[str]:
+    """Groups are optional, so their absence needs no explaining."""
+    return [level for level in LEVELS if level != "group" or level in study.ranked_by]
+
+
+def study_summary(study: Study, human: str) -> list[str]:
+    systems = f", {len(study.systems)} systems" if study.systems else ""
+    items = cells.counted(study.items, "item")
+    lines = [f"{len(study.rows):,} rows judged by {human}: {items}{systems}."]
+    causes = [
+        cells.counted(n, cause.replace("_", " ").removesuffix("s"))
+        for cause, n in sorted(study.left_out.items())
+        if n
+    ]
+    if causes:
+        lines.append(f"Left out: {', '.join(causes)}.")
+    negated = [] if study.human.higher_is_better else [human]
+    negated += [name for name, each in study.metrics.items() if not each.higher_is_better]
+    if negated:
+        lines.append(f"Negated, since lower is better: {', '.join(negated)}.")
+    if study.resamples:
+        resampled = "items and systems" if study.resample == "both" else study.resample
+        lines.append(
+            f"Intervals from {study.resamples:,} resamples of {resampled}, seed {study.seed}."
+        )
+    if study.tests:
+        lines.append(
+            f"A new rank starts at a metric that the rank above beats, by one-sided "
+            f"{cells.TEST_TITLES[study.test]} at p ≤ {1 - study.confidence:.3g}."
+        )
+    return lines
+
+
+def _estimate(agreement: Agreement, statistic: str) -> list[str]:
+    value = getattr(agreement, statistic)
+    shown = "n/a" if value is None else f"{value:z.3f}"
+    return [shown, cells.interval_cell(agreement.intervals.get(statistic), 3)]
+
+
+def _reasons(found: Mapping[str, Agreement], statistics: Sequence[str]) -> list[str]:
+    metrics: dict[str, dict[str, None]] = defaultdict(dict)
+    for name, agreement in found.items():
+        for statistic in statistics:
+            if reason := agreement.undefined.get(statistic):
+                metrics[reason][name] = None
+    return [
+        f"Undefined for {'all' if len(names) == len(found) else ', '.join(names)}: {reason}."
+        for reason, names in metrics.items()
+    ]
+
+
+def _metric_p_value(study: Study, p_value: float | None) -> str:
+    """A permutation test gives 0 for anything rarer than one of its draws."""
+    if p_value == 0 and study.test != "williams":
+        return f"<{1 / study.resamples:.2g}"
+    return cells.p_cell(p_value)

@@ -1,0 +1,88 @@
+"""The page of `compare` and `analyse`: who leads, and how any two systems differ."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from paraeval.report.html.pages import write_page
+from paraeval.report.tabular import Table
+from paraeval.studies import cells
+from paraeval.studies.compare import comparison_tables
+from paraeval.studies.pages import answer
+from paraeval.studies.pages.analysis_data import problems_of
+from paraeval.studies.pages.matching import Matcher
+from paraeval.studies.pages.plots import Estimate, interval_bars
+from paraeval.studies.pages.standings import Retester, best_first
+from paraeval.studies.pages.system_data import page_data, shown_segments, system_matches
+from paraeval.studies.reading.systems import Outputs
+from paraeval_client.results.analysis import Analysis
+from paraeval_client.results.studies import Comparison
+
+
+class Report(NamedTuple):
+    outputs: Outputs
+    comparison: Comparison
+    groups: Mapping[str, Comparison]
+    """Each is keyed by the words that begin its tables' titles."""
+    analysis: Analysis | None
+    column: str | None
+    """What the segments are grouped by."""
+
+
+def write_systems(path: Path, report: Report, retester: Retester, matcher: Matcher) -> None:
+    outputs, comparison, groups, analysis, column = report
+    ranked, metrics = retester.ranked(comparison), list(comparison.systems[0].metrics)
+    leads = [retester.lead(ranked, metric) for metric in metrics]
+    order = [system.name for system in best_first(ranked, metrics[0])]
+    shown = shown_segments(comparison, outputs)
+    matches = system_matches(comparison, outputs, shown, matcher)
+    write_page(
+        path,
+        Path(__file__).with_name("systems.html"),
+        page_data(outputs, ranked, leads, analysis, shown, matches),
+        analysis=analysis,
+        problems=analysis and problems_of(analysis, order),
+        column=column,
+        group_labels=list(dict.fromkeys(outputs.groups)),
+        length_labels=[part.label for part in analysis.gaps[0].lengths]
+        if analysis and analysis.gaps
+        else [],
+        who_leads=answer.who_leads(leads),
+        how_surely=answer.how_surely(leads),
+        leads=leads,
+        summary=comparison_tables.comparison_summary(ranked),
+        systems=order,
+        baseline=comparison.systems[0].name,
+        tested_again=ranked is not comparison,
+        standings={
+            metric: (
+                _standing(ranked, metric),
+                [_standing(each, metric, prefix) for prefix, each in groups.items()],
+            )
+            for metric in metrics
+        },
+        matches=matches,
+        has_texts=any(map(any, outputs.hypotheses.values())),
+        has_references=bool(outputs.references),
+        shown=len(shown),
+        total=len(outputs.items),
+        signatures={name: each.signature for name, each in comparison.systems[0].metrics.items()},
+        decimals_for=cells.decimals_for,
+        p_cell=cells.p_cell,
+    )
+
+
+def _standing(comparison: Comparison, metric: str, prefix: str = "") -> dict[str, object]:
+    """The table that `compare` prints, with the best system first and the baseline named."""
+    table = comparison_tables.system_table(comparison, metric)
+    rows, baseline = {row[0]: row for row in table.rows}, comparison.systems[0].name
+    scores = {system.name: system.metrics[metric] for system in best_first(comparison, metric)}
+    titles = {"difference": f"minus {baseline}", "": f"against {baseline}"}
+    header = [titles.get(title, title) for title in table.header]
+    return {
+        "table": Table(prefix + table.title, header, [rows[name] for name in scores]),
+        "bars": interval_bars(
+            [Estimate(each.score, each.interval, name == baseline) for name, each in scores.items()]
+        ),
+        "matrix": comparison_tables.system_matrix(comparison, metric),
+    }
