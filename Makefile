@@ -4,7 +4,7 @@ VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 RUN := $(VENV)/bin/python
 
-.PHONY: demo test test-neural test-torch lint packages bench agreement
+.PHONY: kernels wheel demo test test-neural test-torch lint packages bench agreement
 
 demo: $(VENV)/has-base
 	$(RUN) examples/demo.py
@@ -36,13 +36,24 @@ bench: $(VENV)/has-dev
 agreement: $(VENV)/has-base
 	$(RUN) -m benchmarks.agreement
 
+# Compiles those whose source has changed. PARAEVAL_BOUNDS_CHECKS=1 adds bounds checks.
+kernels: $(VENV)/has-compiler
+	$(RUN) -m tools.kernels
+
+wheel: $(VENV)/has-compiler
+	$(RUN) -m hatchling build --target wheel
+
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/has-base: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(RUN) -m pip install --quiet --editable .
-	touch $@
+$(VENV)/has-compiler: pyproject.toml | $(VENV)/pyvenv.cfg
+	@echo "Installing the compiler for ParaEval's kernels in $(VENV)."
+	@$(RUN) -c 'import tomllib; print(*tomllib.load(open("$<", "rb"))["build-system"]["requires"], sep="\n")' > $@.txt
+	@$(RUN) -m pip install --quiet --no-compile --requirement $@.txt editables
+	@touch $@
 
-$(VENV)/has-%: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(RUN) -m pip install --quiet --editable '.[$*]'
-	touch $@
+# So each target has fresh kernels, and pip does not hide the progress of their build.
+$(VENV)/has-%: pyproject.toml | kernels
+	@echo "Installing ParaEval and its $* dependencies in $(VENV)."
+	@$(RUN) -m pip install --quiet --no-build-isolation --editable '.$(subst [base],,[$*])'
+	@touch $@

@@ -36,7 +36,7 @@ class Server(NamedTuple):
 
 @contextmanager
 def running_server(*flags: object, lazy: bool = True, **variables: str) -> Iterator[Server]:
-    """Run a server on a free port. A lazy one compiles kernels when they are first used."""
+    """Run a server on a free port. A lazy one loads each metric when it is first used."""
     command = [sys.executable, "-m", "paraeval", "serve", "--exit-with-stdin"]
     command += ["--listen", "127.0.0.1:0", "--prometheus", "127.0.0.1:0", *["--warm"] * lazy]
     with (

@@ -32,7 +32,7 @@ def show_matches(client: Client, hypothesis: str, reference: str) -> None:
 
 
 def main() -> None:
-    print("Starting a server. The first start compiles kernels, and takes up to a minute.")
+    print("Starting a server. The first start unpacks the paraphrase table.")
     with Client.local("--warm", *TASKS["translations"], *TASKS["summaries"]) as client:
         for task, metrics in TASKS.items():
             show_scores(client, task, metrics)

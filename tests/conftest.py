@@ -9,7 +9,7 @@ from paraeval.cli.main import main
 
 pytest_plugins = ["tests.servers"]
 
-# The first example of a property may compile kernels, so no deadline can hold.
+# The first example of a property may fill the cache, so no deadline can hold.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

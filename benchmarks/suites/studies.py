@@ -73,7 +73,7 @@ def _forget_tokens() -> None:
 def _whole_study() -> Figure:
     path = DATA / "judgments" / f"{TED}.jsonl.gz"
     command = [sys.executable, "-m", "paraeval", "correlate", str(path), "-m", *FIVE_METRICS]
-    for resamples in (2, RESAMPLES):  # The first run compiles the kernels.
+    for resamples in (2, RESAMPLES):  # The first run loads the code.
         start = time.perf_counter()
         subprocess.run([*command, f"--resamples={resamples}"], check=True, capture_output=True)
     seconds = time.perf_counter() - start

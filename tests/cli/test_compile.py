@@ -1,11 +1,8 @@
 """`paraeval compile` leaves nothing for later commands to make."""
 
 import os
-import shutil
 import subprocess
 import sys
-
-from paraeval.runtime.cache import cache_folder
 
 LATER = """
 import paraeval
@@ -25,10 +22,7 @@ def run(cache, *words):
     return subprocess.run([sys.executable, *words], env=variables, capture_output=True, text=True)
 
 
-def test_later_work_adds_nothing_to_the_cache(cli, tmp_path):
-    assert cli("compile").code == 0
-    # Starting from these saves time. `test_kernels.py` shows that the command loads every one.
-    shutil.copytree(cache_folder("kernels"), tmp_path / "kernels")
+def test_later_work_adds_nothing_to_the_cache(tmp_path):
     assert run(tmp_path, "-m", "paraeval", "compile", "-l", "de").returncode == 0
     before = sorted(tmp_path.rglob("*"))
     later = run(tmp_path, "-c", LATER)
@@ -36,9 +30,7 @@ def test_later_work_adds_nothing_to_the_cache(cli, tmp_path):
     assert sorted(tmp_path.rglob("*")) == before
 
 
-def test_it_fails_if_it_cannot_save(cli, tmp_path):
-    assert cli("compile").code == 0
-    shutil.copytree(cache_folder("kernels"), tmp_path / "kernels")
+def test_it_fails_if_it_cannot_save(tmp_path):
     (tmp_path / "characters").touch()
     done = run(tmp_path, "-m", "paraeval", "compile")
     assert done.returncode == 2 and "PARAEVAL_CACHE" in done.stderr

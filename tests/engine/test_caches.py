@@ -2,15 +2,14 @@
 
 import ast
 import errno
+import os
 import resource
-import shutil
 import sys
 import tempfile
-import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
@@ -18,10 +17,10 @@ import pytest
 import paraeval
 from paraeval.runtime.cache import _survey
 from paraeval.runtime.derived import derived_arrays
-from paraeval.runtime.kernels import entries, kernel, stored, workers
+from paraeval.runtime.eviction import KEPT_SECONDS, KEPT_VERSIONS
 from paraeval.tables.format import Manifest, open_table
 from paraeval.tables.writing import Entry, write_table
-from paraeval_client.errors import InputError, ParaEvalError
+from paraeval_client.errors import InputError
 
 DAMAGE = {
     "deleted": lambda data: None,
@@ -37,11 +36,6 @@ SQUARES = {"roots": list(range(50)), "squares": [n * n for n in range(50)]}
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    """An empty one, which no thread fills with kernels that it compiles ahead."""
-    monkeypatch.setattr(entries, "_work_ahead", lambda: None)
-    for thread in threading.enumerate():
-        if entries._compile_each.__name__ in thread.name:
-            thread.join()
     monkeypatch.setenv("PARAEVAL_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
@@ -82,23 +76,6 @@ def unwritable(kind):
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
-@kernel
-def triple(number: int) -> int:
-    return 3 * number
-
-
-@kernel
-def halve(number: float) -> float:
-    return number / 2
-
-
-def run_kernel(function=triple):
-    """Return the result, and whether it took compiling, as in a new process."""
-    spy = Mock(wraps=workers.compile_in_worker)
-    with patch.object(workers, "compile_in_worker", spy):
-        return kernel(function.__wrapped__)(14), spy.called
-
-
 def squares(builds):
     builds.append(1)
     return {name: np.array(values) for name, values in SQUARES.items()}
@@ -124,39 +101,9 @@ def test_a_modules_key_follows_all_that_it_imports_of_ours():
         assert set(_survey(str(path))[1]) == expected, path
 
 
-def test_a_damaged_kernel_is_compiled_again_once(cache):
-    assert run_kernel() == (42, True)
-    for kind in DAMAGE:
-        (file,) = cache.rglob("*.code")
-        damage(file, kind)
-        assert [run_kernel(), run_kernel()] == [(42, True), (42, False)], kind
-
-
-def test_code_is_never_stored_under_the_name_of_an_older_source(cache, monkeypatch):
-    monkeypatch.setattr(stored, "key_of", lambda filename: "older")
-    with pytest.raises(ParaEvalError, match="source has changed"):
-        run_kernel()
-    assert not list(cache.rglob("*.code"))
-
-
-def test_another_kernels_file_is_never_taken_for_its_own(cache):
-    assert [run_kernel(), run_kernel(halve)] == [(42, True), (7, True)]
-    shutil.copy(next(cache.rglob("*halve*")), next(cache.rglob("*triple*")))
-    assert run_kernel() == (42, True)
-
-
-@pytest.mark.parametrize("kind", ["read-only", "full", "impossible"])
-def test_a_kernel_runs_without_a_cache(cache, capsys, kind):
-    with unwritable(kind):
-        assert [run_kernel(), run_kernel()] == [(42, True)] * 2
-    assert capsys.readouterr().err.count("PARAEVAL_CACHE") == 1
-    assert not list(cache.rglob("*.code"))
-
-
 def test_a_filled_cache_works_read_only(cache, table, capsys):
-    run_kernel(), derive(cache), open_table(table)
+    derive(cache), open_table(table)
     with unwritable("read-only"):
-        assert run_kernel() == (42, False)
         assert derive(cache) == (SQUARES, False)
         assert open_table(table).strength.tolist() == [0.75]
     assert not capsys.readouterr().err
@@ -201,3 +148,36 @@ def test_jobs_that_mend_one_cache_together_all_get_the_right_arrays(cache, table
         for _ in range(10):
             damage(open_table(table).folder / "strength.npy", "end zeroed")
             assert list(pool.map(job, range(4))) == [([0.75], SQUARES)] * 4
+
+
+def aged(path, seconds):
+    path.mkdir(parents=True, exist_ok=True)
+    os.utime(path, (time.time() - seconds,) * 2)
+    return path
+
+
+def test_only_the_latest_versions_of_an_entry_are_kept(cache):
+    older = [aged(cache / f"squares-{age:016x}", 60 * age) for age in range(1, 8)]
+    other = aged(cache / f"cubes-{0:016x}", 3600)
+    derive(cache)
+    assert [each for each in older if each.exists()] == older[: KEPT_VERSIONS - 1]
+    assert other.exists() and derive(cache) == (SQUARES, False)
+
+
+def test_what_is_long_unused_goes_and_what_is_in_use_stays(cache, table, tmp_path):
+    folders = []
+    for word in ("mill", "works"):
+        write_table(tmp_path / word, [Entry("plant", word, 0.75)], Manifest())
+        folders.append(open_table(tmp_path / word).folder)
+    used, unused = (aged(folder, KEPT_SECONDS + 60) for folder in folders)
+    left_by_a_crash = aged(cache / "tables" / ".draft-0123abcd-x1y2", KEPT_SECONDS + 60)
+    open_table(tmp_path / "mill")
+    new = open_table(table).folder
+    assert set((cache / "tables").iterdir()) == {used, new}
+    assert not unused.exists() and not left_by_a_crash.exists()
+
+
+def test_a_users_own_files_in_the_cache_folder_are_never_removed(cache, table):
+    own = [aged(cache / "tables" / name, 2 * KEPT_SECONDS) for name in ("medical", "run-2024")]
+    open_table(table)
+    assert all(each.exists() for each in own)

@@ -110,7 +110,7 @@ def test_many_small_calls_keep_no_memory_even_without_the_collector():
     assert growth < 10_000
 
 
-def test_two_processes_fill_one_cache_folder_and_a_third_compiles_nothing(tmp_path):
+def test_two_processes_fill_one_cache_folder_and_a_third_adds_nothing(tmp_path):
     code = (
         "from paraeval.text.batch import Batch; from paraeval.text.survey import survey\n"
         "print(survey(Batch(['', 'a cat', '我们'])))"
@@ -122,6 +122,6 @@ def test_two_processes_fill_one_cache_folder_and_a_third_compiles_nothing(tmp_pa
         return subprocess.Popen([sys.executable, "-c", code], env=environment, text=True, **pipes)
 
     rivals = [job.communicate() for job in [start(), start()]]
-    assert [out for out, _ in rivals] == ["[0 1 2]\n"] * 2
-    assert any("compiling" in err for _, err in rivals)
-    assert start().communicate() == ("[0 1 2]\n", "")
+    filled = sorted(tmp_path.rglob("*"))
+    assert [*rivals, start().communicate()] == [("[0 1 2]\n", "")] * 3
+    assert filled and filled == sorted(tmp_path.rglob("*"))

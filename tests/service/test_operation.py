@@ -115,15 +115,15 @@ def test_a_server_that_is_still_loading_is_not_ready(tmp_path):
     assert process.returncode == 0
 
 
-def test_a_ready_server_has_its_kernels_even_on_its_first_start(tmp_path):
+def test_a_ready_server_has_filled_its_cache_even_on_its_first_start(tmp_path):
     with running_server("--only", "bleu", lazy=False, PARAEVAL_CACHE=str(tmp_path)) as server:
-        compiled = sorted(tmp_path.rglob("*.code"))
+        filled = sorted(tmp_path.rglob("*"))
         client = Client(server.address)
         request = corpus(5000)
         client.score(**request)
         client.score(**request | {"references": client.register(references=request["references"])})
         client.mbr(hypotheses=request["hypotheses"][:20], metric="bleu")
-        assert compiled and compiled == sorted(tmp_path.rglob("*.code"))
+        assert filled and filled == sorted(tmp_path.rglob("*"))
 
 
 def test_health_needs_no_token(guarded):

@@ -125,7 +125,7 @@ def test_no_rpc_is_forgotten():
 @pytest.mark.parametrize("name", LONG)
 def test_a_cancelled_call_stops(server, name):
     method = getattr(Client(server.address), name)
-    method(**LONG[name](10))  # Compiles its kernels.
+    method(**LONG[name](10))  # Loads its code and tables.
     running = method.future(**LONG[name](1000))
     wait_for_work(server)
     assert not running.done()

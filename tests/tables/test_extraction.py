@@ -9,8 +9,9 @@ from nltk.translate.phrase_based import phrase_extraction
 duckdb = pytest.importorskip("duckdb")
 
 from paraeval.tables.build.corpora import describe_corpus, survey  # noqa: E402
-from paraeval.tables.build.extraction import LONGEST_PHRASE, LONGEST_PIVOT, extract  # noqa: E402
+from paraeval.tables.build.extraction import extract  # noqa: E402
 from paraeval.tables.build.links import read_links, symmetrise  # noqa: E402
+from paraeval.tables.build.phrase_pairs import LONGEST_PHRASE, LONGEST_PIVOT  # noqa: E402
 from paraeval.tables.build.pipeline import aligned_parts  # noqa: E402
 from paraeval.tables.build.workspace import Workspace  # noqa: E402
 

@@ -33,7 +33,6 @@ def run(arguments: argparse.Namespace) -> None:
     from paraeval.engine import LOCAL_ENGINE
     from paraeval.languages.codes import read_language
     from paraeval.metrics.registry import METRICS, NEURAL
-    from paraeval.runtime.kernels.everything import load_every_kernel
 
     def prepare(spec: str) -> None:
         LOCAL_ENGINE.score(hypotheses=["1 2"], references=["1 2"], sources=["1 2"], metrics=[spec])
@@ -41,7 +40,6 @@ def run(arguments: argparse.Namespace) -> None:
     for language in arguments.language:
         read_language(language)
     UNSAVED.clear()
-    kernels = load_every_kernel(with_table_builder=True)
     for language in arguments.language:
         for name in METRICS.keys() - NEURAL:
             with suppress(InputError):  # Not every metric works in every language.
@@ -51,6 +49,4 @@ def run(arguments: argparse.Namespace) -> None:
     if UNSAVED:
         raise InputError(UNSAVED[0])
     languages = ", ".join(dict.fromkeys(arguments.language))
-    print(
-        f"{cache_folder('')} has {kernels} kernels, and the words of {languages}", file=sys.stderr
-    )
+    print(f"{cache_folder('')} has the tables and words of {languages}", file=sys.stderr)

@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _add(group, "only", "offer just these metric specs and tasks", nargs="+", metavar="NAME")
     meaning = "offer these neural metric specs too, and load their models now"
     _add(group, "neural", meaning, nargs="+", metavar="SPEC")
-    meaning = "compile just these before reporting ready, and the rest on first use"
+    meaning = "load just these before reporting ready, and the rest on first use"
     _add(group, "warm", meaning, nargs="*", metavar="NAME")
 
     group = parser.add_argument_group("security")

@@ -48,7 +48,7 @@ class Job:
 def run_job(job: Job, paths: Sequence[Path], address: str, local_workers: int | None) -> Systems:
     """Return each system's results. The output file appears only if every shard succeeds."""
     shards = [shard for path in paths for shard in cut(path, job.encoding)]
-    if address == LOCAL:  # Compile the kernels once, before the workers all do.
+    if address == LOCAL:  # Fill the cache once, before the workers all do.
         job.scorer.measure(hypotheses=["a"], references=["a"], sources=["a"])
     with ExitStack() as stack:
         folder = stack.enter_context(_folder_beside(job.output.path)) if job.output else ""

@@ -1,4 +1,4 @@
-"""Where compiled kernels and unpacked tables are kept, and what tells that one is out of date."""
+"""Where unpacked tables and lexicons are kept, and what tells that one is out of date."""
 
 import functools
 import hashlib

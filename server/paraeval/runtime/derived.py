@@ -4,7 +4,6 @@ import contextlib
 import inspect
 import io
 import json
-import tempfile
 import tokenize
 import zlib
 from collections.abc import Callable
@@ -15,6 +14,7 @@ import numpy as np
 from paraeval.arrays import Arrays
 from paraeval.runtime.atomic import drafting
 from paraeval.runtime.cache import saving_if_possible, sources_key
+from paraeval.runtime.eviction import discard, evict_beside, mark_used
 
 DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, SyntaxError, tokenize.TokenError)
 """What json and NumPy raise between them on bytes that are not what they expect."""
@@ -28,6 +28,7 @@ def derived_arrays(stem: Path, build: Callable[..., Arrays], *inputs: object) ->
     """
     folder = stem.with_name(f"{stem.name}-{sources_key(inspect.getfile(build))}")
     if (stored := _sound_arrays(folder)) is not None:
+        mark_used(folder)
         return stored
     discard(folder)
     built = {key: np.array(array, order="C") for key, array in build(*inputs).items()}
@@ -38,6 +39,7 @@ def derived_arrays(stem: Path, build: Callable[..., Arrays], *inputs: object) ->
             np.save(content := io.BytesIO(), array, allow_pickle=False)
             (draft / f"{key}.npy").write_bytes(content.getbuffer())
         (draft / _CHECKSUM).write_bytes(_quick_checksum(built))
+    evict_beside(folder)
     for array in built.values():
         array.flags.writeable = False  # As mapped arrays are.
     return _sound_arrays(folder) or built
@@ -58,14 +60,6 @@ def _quick_checksum(arrays: Arrays) -> bytes:
         for name, array in sorted(arrays.items())
     ]
     return json.dumps(described).encode()
-
-
-def discard(folder: Path) -> None:
-    """Move a folder away in one step, so that no other job finds it half removed."""
-    with contextlib.suppress(OSError):
-        if folder.exists():
-            with tempfile.TemporaryDirectory(prefix=".damaged-", dir=folder.parent) as scratch:
-                folder.rename(Path(scratch) / folder.name)
 
 
 def map_arrays(folder: Path) -> Arrays:

@@ -1,4 +1,4 @@
-"""Loading tables and compiling kernels, by running each metric and task on a small sample."""
+"""Loading tables and code, by running each metric and task on a small sample."""
 
 import logging
 import pkgutil
@@ -9,7 +9,6 @@ from paraeval.engine import Engine
 from paraeval.engine.selection import mbr
 from paraeval.functions import FUNCTIONS
 from paraeval.metrics.registry import NEURAL
-from paraeval.runtime.kernels.everything import load_every_kernel
 from paraeval.runtime.limits import Limits
 from paraeval.runtime.resources import Resources
 from paraeval.service import telemetry
@@ -36,9 +35,7 @@ _LIGHTER = {"meteor": "meteor:synonyms=false"}
 
 
 def warm(engine: ServedEngine, settings: Settings) -> None:
-    """Load the kernels, tables and models."""
-    if settings.only is None and settings.warm is None:
-        load_every_kernel(with_table_builder=False)
+    """Load the code, tables and models."""
     _run_samples(engine, settings)
     for spec in [*(settings.only or ()), *settings.neural, *(settings.warm or ())]:
         if metric_name(spec) in NEURAL:

@@ -1,4 +1,4 @@
-"""Small studies, with which the server compiles their kernels."""
+"""Small studies, with which the server loads their code."""
 
 from paraeval.engine import Engine
 from paraeval.studies.analyse.analysis import analyse

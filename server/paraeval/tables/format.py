@@ -23,7 +23,8 @@ from numpy.typing import NDArray
 from paraeval.arrays import Arrays, Ints, SmallInts
 from paraeval.runtime.atomic import drafting
 from paraeval.runtime.cache import cache_folder, cannot_write
-from paraeval.runtime.derived import DAMAGE, derived_arrays, discard, map_arrays
+from paraeval.runtime.derived import DAMAGE, derived_arrays, map_arrays
+from paraeval.runtime.eviction import discard, evict_beside, mark_used
 from paraeval_client.errors import InputError
 
 FORMAT_VERSION = 1
@@ -120,11 +121,13 @@ def open_table(path: Path) -> Table:
         try:
             # Asked first, since a copy that another job finishes after a failed check is sound.
             if folder.exists():
+                mark_used(folder)
                 with contextlib.suppress(*_DAMAGE):
                     return _checked(Table(folder))
                 discard(folder)
             with drafting(folder) as draft:
                 _unpack(path, draft)
+            evict_beside(folder)
         except OSError as error:
             if error.errno != errno.ENOTEMPTY:
                 raise InputError(f"paraphrase table {path}: {cannot_write(error)}") from None

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from paraeval.arrays import Bytes, IntMatrix, Ints, SmallInts
-from paraeval.runtime.kernels import inner_kernel, rare_kernel
+from paraeval.runtime.kernels import inner_kernel, kernel
 from paraeval.text.batch import Batch
 from paraeval.text.characters import character_table, decode, describe
 from paraeval.text.hashing import EMPTY, extend
@@ -105,7 +105,7 @@ def _rules(dialect: Dialect) -> tuple[Ints, Ints]:
     return table, (table[:, _SUFFIX] & 0xFF).searchsorted(np.arange(0x101))
 
 
-@rare_kernel
+@kernel
 def _stem_words(
     data: Bytes,
     ids: Ints,

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple, TypeVar
 import numpy as np
 
 from paraeval.arrays import Bytes, Ints
-from paraeval.runtime.kernels import kernel, leaf_kernel, rare_kernel
+from paraeval.runtime.kernels import kernel, leaf_kernel
 from paraeval.text.batch import Batch
 from paraeval.text.characters import SPACES, decode
 from paraeval.text.hashing import EMPTY, extend
@@ -154,7 +154,7 @@ def _split(data: Bytes, texts: Ints, ids: Ints, offsets: Ints, roles: Bytes, pad
     return has_markup
 
 
-@rare_kernel
+@kernel
 def _split_characters(
     data: Bytes, texts: Ints, ids: Ints, offsets: Ints, roles: Bytes, keep_spaces: bool
 ) -> None:
@@ -168,7 +168,7 @@ def _split_characters(
         offsets[text + 1] = count
 
 
-@rare_kernel
+@kernel
 def _split_edges(data: Bytes, texts: Ints, ids: Ints, offsets: Ints, roles: Bytes) -> None:
     count = 0
     for text in range(len(texts) - 1):

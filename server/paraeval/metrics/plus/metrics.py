@@ -26,7 +26,7 @@ from paraeval.metrics.shared.overlap import (
     needed_pairs,
 )
 from paraeval.metrics.shared.table_metric import TableMetric, span_finder
-from paraeval.runtime.kernels import large_kernel
+from paraeval.runtime.kernels import kernel
 from paraeval.tables.index import PhraseIndex
 from paraeval.text.batch import Batch
 from paraeval.text.shortening import first_words
@@ -126,7 +126,7 @@ def _shorten(batch: Batch, words: int) -> Batch:
     return Batch([first_words(text, words) for text in batch.texts], normalize=False)
 
 
-@large_kernel
+@kernel
 def _rate_pairs(
     index: PhraseIndex,
     bigrams: Bigrams,

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraeval.arrays import ByteMatrix, Ints
-from paraeval.runtime.kernels import inner_kernel, kernel, leaf_kernel, rare_kernel
+from paraeval.runtime.kernels import inner_kernel, kernel, leaf_kernel
 from paraeval.text.hash_tables import find_slot, table_size
 
 Bits = NDArray[np.uint64]
@@ -74,7 +74,7 @@ def advance(
     return column
 
 
-@rare_kernel
+@kernel
 def longest(offsets: Ints, texts: Ints) -> int:
     most = 0
     for text in texts:

@@ -1,4 +1,4 @@
-"""Small inputs, with which the server loads the recognisers and compiles their kernels."""
+"""Small inputs, with which the server loads the recognisers."""
 
 from paraeval.engine import Engine
 from paraeval.scorers.entailment.recognition import entail_predict

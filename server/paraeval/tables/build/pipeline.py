@@ -10,9 +10,10 @@ from pathlib import Path
 from paraeval import __version__
 from paraeval.tables.build.alignment import FORWARD, REVERSE, AlignedPart, align
 from paraeval.tables.build.corpora import Corpus, Survey, survey
-from paraeval.tables.build.extraction import LONGEST_PHRASE, extract
+from paraeval.tables.build.extraction import extract
 from paraeval.tables.build.grading import grade
 from paraeval.tables.build.parts import USER_LINKS, read_side, write_parts
+from paraeval.tables.build.phrase_pairs import LONGEST_PHRASE
 from paraeval.tables.build.pivoting import Pivoted, pivot, read_pivoted
 from paraeval.tables.build.vocabulary import Vocabulary, count_bigrams, count_words
 from paraeval.tables.build.workspace import Workspace

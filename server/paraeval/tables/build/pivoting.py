@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from paraeval.arrays import Floats, Ints
 from paraeval.tables.build.database import connect, read_parquet
-from paraeval.tables.build.extraction import WORD_BITS
+from paraeval.tables.build.phrase_pairs import WORD_BITS
 
 DISCOUNT = 0.6
 """Taken from the count of each phrase with each pivot, since a pair seen once is often a slip."""

@@ -66,7 +66,7 @@ class DeepSummary(Overlap[Batch]):
         return True
 
     def load_models(self) -> None:
-        # Scoring a pair compiles the kernels too.
+        # Scoring a pair loads the tables too.
         self._judged(Batch(["A plant was shut."]), Batch(["The factory closed."]), [(0, 0)])
 
     def prepare(self, batch: Batch) -> Batch:

@@ -88,7 +88,7 @@ class DeepMT(Metric[Batch]):
         return True
 
     def load_models(self) -> None:
-        # Scoring a pair compiles the kernels too.
+        # Scoring a pair loads the tables too.
         self._values(Batch(["A plant was shut."]), Batch(["The factory closed."]), [(0, 0)])
         if not self.language and not self.model:
             DeepMT(name=self.name, resources=self.resources, language="de").load_models()

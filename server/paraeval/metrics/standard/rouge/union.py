@@ -25,7 +25,7 @@ from paraeval.metrics.shared.lcs import (
 from paraeval.metrics.standard.rouge.counts import HITS, HYPOTHESIS_SIZE, REFERENCE_SIZE
 from paraeval.metrics.standard.rouge.tokens import Summaries
 from paraeval.metrics.standard.rouge.weighted import mark_weighted, run_weights
-from paraeval.runtime.kernels import inner_kernel, rare_kernel
+from paraeval.runtime.kernels import inner_kernel, kernel
 from paraeval.text.bits import highest_bit
 from paraeval.text.hash_tables import find_slot
 
@@ -41,7 +41,7 @@ def _most_tokens(left: Summaries, right: Summaries, pairs: Pairing) -> int:
     return max(longest(left.offsets, pairs.hypotheses), longest(right.offsets, pairs.references))
 
 
-@rare_kernel
+@kernel
 def _union_counts(
     left: Summaries,
     right: Summaries,

@@ -16,7 +16,7 @@ from paraeval.metrics.standard.rouge.tokens import Reading, Summaries, read_summ
 from paraeval.metrics.standard.rouge.union import union_counts
 from paraeval.metrics.standard.rouge.weighted import weighted_counts
 from paraeval.runtime.caller import check_caller, stop_flag
-from paraeval.runtime.kernels import rare_kernel
+from paraeval.runtime.kernels import kernel
 from paraeval.text.batch import Batch
 from paraeval.text.hashing import EMPTY, extend
 from paraeval.text.tokens import Tokens
@@ -107,7 +107,7 @@ def _read_skip_bigrams(batch: Batch, reading: Reading, with_unigrams: bool) -> S
     return SkipBigrams(offsets, Tokens(*_skip_bigrams(ids, offsets, with_unigrams, reading.perl)))
 
 
-@rare_kernel
+@kernel
 def _skip_bigrams(ids: Ints, texts: Ints, with_unigrams: bool, perl: bool) -> tuple[Ints, Ints]:
     units = np.empty(len(ids) * (_MOST_SKIPPED + 1 + with_unigrams), np.int64)
     offsets, count = np.zeros(len(texts), np.int64), 0

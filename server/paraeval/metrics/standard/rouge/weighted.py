@@ -5,12 +5,12 @@ import numpy as np
 from paraeval.arrays import Bools, Bytes, FloatMatrix, Floats, Ints
 from paraeval.metrics.shared.lcs import BLOCK, LOW_BIT, NO_BITS, TOP, Bits, longest
 from paraeval.metrics.standard.rouge.counts import HITS, HYPOTHESIS_SIZE, REFERENCE_SIZE
-from paraeval.runtime.kernels import inner_kernel, rare_kernel
+from paraeval.runtime.kernels import inner_kernel, kernel
 
 _BLOCK_SHIFT = np.uint64(6)
 
 
-@rare_kernel
+@kernel
 def weighted_counts(
     left: Ints,
     left_offsets: Ints,
@@ -36,7 +36,7 @@ def weighted_counts(
     return counts
 
 
-@rare_kernel
+@kernel
 def run_weights(most: int, power: float) -> Floats:
     weights = np.empty(most + 1)
     for length in range(most + 1):

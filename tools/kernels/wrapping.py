@@ -1,10 +1,12 @@
 """The function through which Python calls a kernel.
 
-It takes a tuple of the arguments, checks each one's type, and runs the kernel without the GIL.
+It takes the kernel's `python_objects` and a tuple of the arguments, checks each argument's type,
+and runs the kernel without the GIL. It names only functions of Python's, which every linker finds.
 Arrays are borrowed for the call, so they have no reference count for threads to contend over.
 """
 
 import ctypes
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,7 @@ from numba.core.registry import cpu_target
 from numba.np.arrayobj import populate_array
 from numba.np.numpy_support import as_dtype
 
-from paraeval.runtime.kernels.loading import symbol_of
+from paraeval.runtime.kernels import ARRAY_INTERFACE, python_objects, raise_error
 
 _OBJECT, _INT, _SIZE = cgutils.voidptr_t, cgutils.int32_t, cgutils.intp_t
 # numpy's `PyArrayObject`, whose layout is part of its binary interface.
@@ -28,27 +30,33 @@ _ARRAY = {
     "dtype": _OBJECT,
     "flags": _INT,
 }
-_C_CONTIGUOUS, _EQUAL = 1, 2
+_C_CONTIGUOUS, _WRITEABLE, _EQUAL = 1, 0x400, 2
+_NEW_FROM_DESCR, _SET_BASE_OBJECT = 94, 282
+"""Places in numpy's table of functions, which are part of that interface too."""
+_NULL = _OBJECT(None)
 
 
-def wrapper_module(compiled: Any, symbol: str) -> Any:
+def wrapper_module(source: Callable[..., Any], compiled: Any, symbol: str) -> Any:
     module = cpu_target.target_context.create_module(symbol)
-    function = ir.Function(module, ir.FunctionType(_OBJECT, [_OBJECT]), symbol)
-    _Wrapper(function, compiled.fndesc).build(compiled.signature)
+    function = ir.Function(module, ir.FunctionType(_OBJECT, [_OBJECT, _OBJECT]), symbol)
+    _Wrapper(function, compiled.fndesc, python_objects(source)).build(compiled.signature)
     return module
 
 
 class _Wrapper:
-    def __init__(self, function: Any, descriptor: Any) -> None:
+    def __init__(self, function: Any, descriptor: Any, objects: tuple[object, ...]) -> None:
         self._context = cpu_target.target_context.subtarget(enable_nrt=True)
         self._descriptor = descriptor
         self._builder = ir.IRBuilder(function.append_basic_block())
         self._python = self._context.get_python_api(self._builder)
+        self._places = {id(value): place for place, value in enumerate(objects)}
+        _, given = function.args
+        self._objects, self._arguments = (self._python.tuple_getitem(given, at) for at in (0, 1))
 
     def build(self, signature: Any) -> None:
         builder, python, convention = self._builder, self._python, self._context.call_conv
         names = [f"`{name}`" for name in self._descriptor.args]
-        arguments = self._items(builder.function.args[0], signature.args, names, "the arguments")
+        arguments = self._items(self._arguments, signature.args, names, "the arguments")
         kernel = self._context.declare_function(builder.module, self._descriptor)
         thread = python.save_thread()
         status, result = convention.call_function(
@@ -56,8 +64,7 @@ class _Wrapper:
         )
         python.restore_thread(thread)
         with cgutils.if_unlikely(builder, status.is_error):
-            convention.raise_error(builder, python, status)
-            builder.ret(python.get_null_object())
+            self._raise(builder.bitcast(status.excinfoptr, _OBJECT))
         boxed = self._box(signature.return_type, result)
         self._context.nrt.decref(builder, signature.return_type, result)
         builder.ret(boxed)
@@ -84,7 +91,7 @@ class _Wrapper:
             native = self._python.float_as_double(value)
         else:
             native = self._python.long_as_longlong(value)
-        self._require(self._python.err_occurred(), _OBJECT(None), f"{name} must be {kind}")
+        self._require(self._python.err_occurred(), _NULL, f"{name} must be {kind}")
         return native
 
     def _unbox_array(self, value: Any, kind: Any, name: str) -> Any:
@@ -111,6 +118,8 @@ class _Wrapper:
     def _box(self, kind: Any, value: Any) -> Any:
         if isinstance(kind, types.Array):
             return self._box_array(kind, value)
+        if kind == types.none:
+            return self._call("Py_BuildValue", _OBJECT, self._text(""), more=[])
         if not isinstance(kind, types.BaseTuple):
             return self._python.from_native_value(kind, value)
         items = map(self._box, kind, cgutils.unpack_tuple(self._builder, value))
@@ -121,37 +130,59 @@ class _Wrapper:
         return self._call("Py_BuildValue", _OBJECT, layout, more=list(items))
 
     def _box_array(self, kind: Any, value: Any) -> Any:
-        builder = self._builder
-        boxed = self._call(
-            "NRT_adapt_ndarray_to_python_acqref",
-            _OBJECT,
-            builder.bitcast(cgutils.alloca_once_value(builder, value), _OBJECT),
-            self._object(np.ndarray),
-            _INT(kind.ndim),
-            _INT(int(kind.mutable)),
-            self._object(as_dtype(kind.dtype)),
-        )
+        builder, python = self._builder, self._python
+        array = self._context.make_array(kind)(self._context, builder, value)
+        boxed = self._view(kind, array)
         result = cgutils.alloca_once_value(builder, boxed)
-        owner = self._context.make_array(kind)(self._context, builder, value).meminfo
-        # A view of an argument would not keep the argument alive.
-        with builder.if_then(cgutils.is_null(builder, owner)):
-            builder.store(self._python.call_method(boxed, "copy"), result)
-            self._python.decref(boxed)
+        with (
+            cgutils.if_likely(builder, cgutils.is_not_null(builder, boxed)),
+            builder.if_else(cgutils.is_null(builder, array.meminfo)) as (borrowed, owned),
+        ):
+            with borrowed:  # A view of an argument would not keep the argument alive.
+                builder.store(python.call_method(boxed, "copy"), result)
+                python.decref(boxed)
+            with owned:
+                self._context.nrt.incref(builder, kind, value)
+                self._numpy(_SET_BASE_OBJECT, _INT, boxed, self._capsule(array.meminfo))
         return builder.load(result)
+
+    def _view(self, kind: Any, array: Any) -> Any:
+        dtype = self._object(as_dtype(kind.dtype))
+        self._python.incref(dtype)  # The new array takes this reference.
+        shape, strides = (array._get_ptr_by_name(field) for field in ("shape", "strides"))
+        layout = _INT(kind.ndim), shape, strides, array.data, _INT(_WRITEABLE * kind.mutable)
+        return self._numpy(
+            _NEW_FROM_DESCR, _OBJECT, self._object(np.ndarray), dtype, *layout, _NULL
+        )
+
+    def _capsule(self, block: Any) -> Any:
+        kind = ir.FunctionType(ir.VoidType(), [_OBJECT])
+        release = cgutils.get_or_insert_function(self._builder.module, kind, "release_capsule")
+        return self._call("PyCapsule_New", _OBJECT, block, _NULL, release)
+
+    def _numpy(self, place: int, result: Any, *arguments: Any) -> Any:
+        builder = self._builder
+        table = self._call("PyCapsule_GetPointer", _OBJECT, self._object(ARRAY_INTERFACE), _NULL)
+        kind = ir.FunctionType(result, [each.type for each in arguments])
+        functions = builder.bitcast(table, kind.as_pointer().as_pointer())
+        return builder.call(builder.load(cgutils.gep(builder, functions, place)), arguments)
 
     def _require(self, found: Any, expected: Any, problem: str) -> None:
         with cgutils.if_unlikely(self._builder, self._builder.icmp_unsigned("!=", found, expected)):
-            message = f"{self._descriptor.qualname}: {problem}"
-            self._python.err_set_string("PyExc_TypeError", message)
-            self._builder.ret(self._python.get_null_object())
+            self._python.err_clear()
+            self._raise(self._text(f"TypeError:{self._descriptor.qualname}: {problem}"))
+
+    def _raise(self, text: Any) -> None:
+        arguments = self._object(raise_error), self._text("s")
+        self._builder.ret(self._call("PyObject_CallFunction", _OBJECT, *arguments, more=[text]))
 
     def _call(self, name: str, result: Any, *arguments: Any, more: list[Any] | None = None) -> Any:
-        kind = ir.FunctionType(result, [each.type for each in arguments], var_arg=bool(more))
+        kind = ir.FunctionType(result, [each.type for each in arguments], var_arg=more is not None)
         function = cgutils.get_or_insert_function(self._builder.module, kind, name)
         return self._builder.call(function, [*arguments, *(more or [])])
 
-    def _object(self, value: type | np.dtype[Any]) -> Any:
-        return self._python.get_c_object(symbol_of(value))
+    def _object(self, value: object) -> Any:
+        return self._python.tuple_getitem(self._objects, self._places[id(value)])
 
     def _text(self, text: str) -> Any:
         return self._context.insert_const_string(self._builder.module, text)

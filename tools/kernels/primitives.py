@@ -3,20 +3,21 @@
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
-from numba.core.runtime import nrtdynmod
+from numba.core import callconv, cgutils, pythonapi, types
 from numba.extending import lower_builtin, type_callable
 from numba.np import arrayobj
 
 from paraeval.runtime.kernels import prefetch
 
 _FOR_READING, _KEEP_CLOSE, _AS_DATA = map(cgutils.int32_t, (0, 3, 1))
+_NO_DETAILS = "raised in a kernel, which cannot show values; run its `__wrapped__` to see them"
 
 
 def add_primitives() -> None:
     type_callable(prefetch)(lambda context: lambda array, row: types.none)
     lower_builtin(prefetch, types.Array, types.Integer)(_prefetch)
-    nrtdynmod._define_atomic_inc_dec = _define_counting
+    pythonapi.PythonAPI.serialize_object = _error_text
+    callconv.CPUCallConv.set_dynamic_user_exc = _error_without_values
     arrayobj.fix_integer_index = _plain_index
 
 
@@ -36,12 +37,15 @@ def _plain_index(context: Any, builder: Any, kind: Any, index: Any, size: Any) -
     return context.cast(builder, index, kind, types.intp if kind.signed else types.uintp)
 
 
-def _define_counting(module: Any, operation: str, ordering: str) -> Any:
-    """Count references without locking, since only the thread that made an array counts them."""
-    kind = ir.FunctionType(cgutils.intp_t, [cgutils.intp_t.as_pointer()])
-    function = ir.Function(module, kind, f"count_{operation}")
-    builder, (count,) = ir.IRBuilder(function.append_basic_block()), function.args
-    changed = getattr(builder, operation)(builder.load(count), cgutils.intp_t(1))
-    builder.store(changed, count)
-    builder.ret(changed)
-    return function
+def _error_text(python: Any, error: tuple[type, tuple[object, ...], object]) -> Any:
+    """What a kernel raises is text for `raise_error`, and not a pickle that needs numba."""
+    kind, details, _ = error
+    message = " ".join(each for each in details if isinstance(each, str)) or _NO_DETAILS
+    text = python.context.insert_const_string(python.module, f"{kind.__name__}:{message}")
+    return text.bitcast(callconv.excinfo_ptr_t)
+
+
+def _error_without_values(
+    convention: Any, builder: Any, kind: type, details: Any, *_: object, **__: object
+) -> None:
+    convention.set_static_user_exc(builder, kind, details)

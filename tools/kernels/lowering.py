@@ -2,7 +2,7 @@
 
 Left to itself, numba optimises each function and makes machine code of it, together with all that
 it calls, so a function is compiled again for each of its callers and theirs. Here it stops at the
-intermediate form, which `linking` then compiles once for the whole kernel.
+intermediate form, which `optimising` then compiles once for the whole kernel.
 """
 
 import functools
@@ -12,26 +12,14 @@ from types import FunctionType
 from typing import Annotated, Any, get_args, get_origin
 
 import numba
-from numba.core import codegen, compiler, errors, targetconfig, typed_passes, types, untyped_passes
+from numba.core import codegen, types
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.extending import typeof_impl
 
 from paraeval.runtime.kernels import COUNTS_REFERENCES
-from paraeval.runtime.kernels.compiler.primitives import add_primitives
+from tools.kernels.primitives import add_primitives
 
 _SCALARS = {bool: types.boolean, int: types.int64, float: types.float64}
-_NEEDLESS_PASSES = (
-    untyped_passes.WithLifting,
-    untyped_passes.InlineClosureLikes,
-    untyped_passes.MakeFunctionToJitFunction,
-    untyped_passes.InlineInlinables,
-    untyped_passes.DeadBranchPrune,
-    untyped_passes.LiteralUnroll,
-    untyped_passes.LiteralPropagationSubPipelinePass,
-    typed_passes.InlineOverloads,
-    typed_passes.NopythonRewrites,
-)
-"""These serve what kernels do not have, such as closures, comprehensions and `with`."""
 
 
 class Unlinked(codegen.CodeLibrary):  # type: ignore[misc]
@@ -58,13 +46,6 @@ class Unlinked(codegen.CodeLibrary):  # type: ignore[misc]
         raise NotImplementedError
 
     get_llvm_str = get_asm_str = get_function
-
-
-class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS_PASSES]
-        return [pipeline]
 
 
 class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
@@ -104,7 +85,7 @@ def _dispatcher(function: Callable[..., Any], counts_references: bool) -> Any:
         "no_cfunc_wrapper": True,
         "_nrt": counts_references,
     }
-    return _Dispatcher(function, targetoptions=options, pipeline_class=_Pipeline)
+    return _Dispatcher(function, targetoptions=options)
 
 
 def _type_of_function(function: Callable[..., Any], context: object) -> Any:
@@ -117,10 +98,6 @@ def _adapt_numba() -> None:
     typeof_impl.register(FunctionType)(_type_of_function)
     codegen.JITCPUCodegen.create_library = lambda self, name: Unlinked(self, name)
     codegen.JITCPUCodegen.set_env = lambda *arguments: None
-    # Type inference raises and catches thousands of errors, and would colour each one's message.
-    errors.HighlightColorScheme._markup = lambda self, message, *colour: message
-    # Its settings are compared some 100,000 times, and it would spell out all their defaults.
-    targetconfig.TargetConfig.values = lambda self: self._values
     add_primitives()
     cpu_target.target_context.refresh()
 

@@ -1,1 +1,0 @@
-"""What runs in a compiling process. It changes numba's own workings, so nothing else imports it."""

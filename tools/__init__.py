@@ -1,0 +1,1 @@
+"""What runs when the package is built or released, and is not installed."""
