@@ -4,7 +4,7 @@ VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 RUN := $(VENV)/bin/python
 
-.PHONY: kernels wheel demo test test-neural test-torch lint packages bench agreement
+.PHONY: kernels wheel demo test test-neural test-torch lint packages bench agreement fit
 
 demo: $(VENV)/has-base
 	$(RUN) examples/demo.py
@@ -35,6 +35,10 @@ bench: $(VENV)/has-dev
 
 agreement: $(VENV)/has-base
 	$(RUN) -m benchmarks.agreement
+
+# Refits the shipped weights that are out of date, or those that FITS names. See docs/fitting.md.
+fit: $(VENV)/has-base $(VENV)/has-neural
+	$(RUN) -m tools.fits $(FITS)
 
 # Compiles those whose source has changed. PARAEVAL_BOUNDS_CHECKS=1 adds bounds checks.
 kernels: $(VENV)/has-compiler

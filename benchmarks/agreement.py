@@ -12,12 +12,12 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 import paraeval
-from benchmarks import judged as sets
-from benchmarks.data import DATA
-from benchmarks.fit import MT, SUMMARY, Part, fit, parts_of
-from benchmarks.judged import SETS_OF, judged
 from paraeval.arrays import Bools, Floats
 from paraeval.grading.parameters import Parameters, fitted, kind_of
+from tools.datasets import judged as sets
+from tools.datasets.files import DATA
+from tools.datasets.judged import SETS_OF, judged
+from tools.fits.plus.fitting import MT, SUMMARY, Part, fit, parts_of
 
 ENGLISH = [*sets.TRANSLATIONS, *sets.SUMMARIES]
 OTHERS = [*sets.OTHER_TRANSLATIONS, *sets.OTHER_SUMMARIES]

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from benchmarks.data import sentence_pairs
 from benchmarks.timing import Figure
+from tools.datasets.files import sentence_pairs
 
 
 class Cost(NamedTuple):

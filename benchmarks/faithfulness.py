@@ -1,137 +1,15 @@
-"""Fit the faithfulness metrics, and measure them on each set with a fit that did not see it.
-
-`python -m benchmarks.faithfulness` prints the figures, and `--write` also replaces the shipped
-weights with a fit to all the sets. `--deep FILE` does so for `faithfulness-deep`, partly on
-samples, and keeps the model's outputs in FILE.
-"""
+"""Measure the faithfulness metrics on each labelled set, with a fit that did not see it."""
 
 import argparse
-import json
-import random
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit, log_expit
 from scipy.stats import mannwhitneyu
 
 import paraeval
-from benchmarks.data import read_rows
-from paraeval.arrays import Bools, Floats, Ints
-from paraeval.metrics.support.faithfulness import DeepFaithfulness, Faithfulness
-from paraeval.metrics.support.faithfulness.cases import statements
-from paraeval.metrics.support.faithfulness.metric import Measured
-from paraeval.metrics.support.faithfulness.weights import FEATURES, WEIGHTS_FILE, Weights
-from paraeval.text.batch import Batch, find_distinct
-from paraeval.text.claims import claim_spans
-
-SETS = ("qags-cnndm", "summeval", "ragtruth", "summedits", "xsumfaith")
-DEEP_SAMPLES = {"ragtruth": 250, "summedits": 400, "xsumfaith": 250}
-"""The other sets are read whole."""
-_PENALTY = 1e-3
-
-
-class Labelled(NamedTuple):
-    rows: list[dict[str, Any]]
-    is_faithful: Bools  # [rows]
-    owners: Ints  # [claims], each one's row
-    is_marked: Bools  # [claims], whether it overlaps a span that people marked
-    measured: Measured
-
-    def chances(self, weights: Weights) -> Floats:
-        return self.measured.settled(weights.probabilities(self.measured.features))
-
-    def scores(self, weights: Weights) -> Floats:
-        scores = (np.bincount(self.owners, minlength=len(self.rows)) > 0).astype(float)
-        np.minimum.at(scores, self.owners, self.chances(weights))
-        return scores
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Stored(DeepFaithfulness):
-    """Runs the model only on the pairs that a file does not hold yet."""
-
-    file: Path
-
-    def infer(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        with self.file.open("a+", encoding="utf-8") as lines:
-            lines.seek(0)
-            known = {(premise, claim): found for premise, claim, found in map(json.loads, lines)}
-            if new := [pair for pair in pairs if pair not in known]:
-                known |= dict(zip(new, super().infer(new).tolist(), strict=True))
-                lines.writelines(json.dumps([*pair, known[pair]]) + "\n" for pair in new)
-        return np.array([known[pair] for pair in pairs])
-
-
-def labelled(metric: Faithfulness, name: str, sample: int | None = None) -> Labelled:
-    rows = list(read_rows("faithfulness", name))
-    random.Random(0).shuffle(rows)
-    rows = rows[:sample]
-    texts, places = find_distinct([row["source"] for row in rows])
-    sources = metric.prepare_sources(Batch(texts))
-    stated, owners, is_marked = [], [], []
-    for at, summary in enumerate(Batch([row["hypothesis"] for row in rows]).texts):
-        spans, marked = claim_spans(summary), _marked_spans(rows[at])
-        stated += statements(summary, spans, sources[places[at]])
-        owners += [at] * len(spans)
-        is_marked += [any(a < end and start < b for a, b in marked) for start, end in spans]
-    human = [row["human"] for row in rows]
-    is_faithful = np.array(
-        [own.get("faithful") == 1 or own.get("consistency") == 5 for own in human]
-    )
-    return Labelled(
-        rows, is_faithful, np.array(owners), np.array(is_marked), metric.measure(stated)
-    )
-
-
-def _marked_spans(row: dict[str, Any]) -> list[tuple[int, int]]:
-    spans, start = [(first, last) for first, last, _ in row.get("spans", [])], 0
-    for line, label in zip(
-        row["hypothesis"].split("\n"), row.get("sentence_labels", []), strict=False
-    ):
-        spans += [] if label else [(start, start + len(line))]
-        start += len(line) + 1
-    return spans
-
-
-def _groups(own: Labelled) -> tuple[Floats, Ints, Bools]:
-    """Return the unsettled claims' features, their groups, and whether each group is faithful.
-
-    A claim is a group by itself where people marked the faults, and else a summary is.
-    """
-    kept = own.measured.has_evidence & ~own.measured.is_copy
-    if own.is_marked.any():
-        return own.measured.features[kept], np.arange(kept.sum()), ~own.is_marked[kept]
-    rows, groups = np.unique(own.owners[kept], return_inverse=True)
-    return own.measured.features[kept], groups, own.is_faithful[rows]
-
-
-def fit(metric: str, sets: Sequence[Labelled]) -> Weights:
-    """Maximise the likelihood that a group is faithful just when all of its claims are.
-
-    The sets count equally, whatever their sizes.
-    """
-    grouped = list(map(_groups, sets))
-
-    def loss(parameters: Floats) -> tuple[float, Floats]:
-        bias, costs = parameters[0], parameters[1:]
-        total, gradient = _PENALTY * costs @ costs, np.append(0, 2 * _PENALTY * costs)
-        for features, groups, is_faithful in grouped:
-            log_odds = bias - features @ costs
-            log_whole = np.minimum(np.bincount(groups, log_expit(log_odds)), -1e-9)
-            faulty = -np.expm1(log_whole)
-            total -= np.where(is_faithful, log_whole, np.log(faulty)).mean()
-            slopes = np.where(is_faithful, -1, (1 - faulty) / faulty)[groups] * expit(-log_odds)
-            gradient += np.append(slopes.sum(), -slopes @ features) / len(is_faithful)
-        return total, gradient
-
-    least = list(FEATURES[metric].values())
-    bounds = [(None, None), *((cost, None) for cost in least)]
-    found = minimize(loss, [2.0, *least], jac=True, bounds=bounds).x.round(3)
-    return Weights(float(found[0]), found[1:])
+from paraeval.arrays import Bools, Floats
+from paraeval.metrics.support.faithfulness import Faithfulness
+from tools.fits.faithfulness.examples import SETS, Labelled, labelled_sets, metric_named
+from tools.fits.faithfulness.fitting import fit
 
 
 def roc_auc(scores: Floats | list[float], is_positive: Bools) -> float:
@@ -179,13 +57,10 @@ def facts_figures(name: str, own: Labelled) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.faithfulness", description=__doc__)
-    parser.add_argument("--deep", type=Path, metavar="FILE")
-    parser.add_argument("--write", action="store_true")
+    parser.add_argument("--deep", action="store_true", help="faithfulness-deep, partly on samples")
     arguments = parser.parse_args()
-    metric, samples = Faithfulness(name="faithfulness"), dict[str, int]()
-    if arguments.deep:
-        metric, samples = _Stored(name="faithfulness-deep", file=arguments.deep), DEEP_SAMPLES
-    sets = {name: labelled(metric, name, samples.get(name)) for name in SETS}
+    metric = metric_named("faithfulness-deep" if arguments.deep else "faithfulness")
+    sets = labelled_sets(metric)
     print(
         "| set | rows | AUC | ROUGE-1 precision | ROUGE-2 precision | unfaithful, flagged "
         "| faithful, flagged | flagged claims, marked | marked claims, flagged | claims marked "
@@ -198,11 +73,6 @@ def main() -> None:
             "\n| value=facts | AUC | unfaithful, flagged | faithful, flagged |\n|---|---|---|---|"
         )
         print(*(facts_figures(name, own) for name, own in sets.items()), sep="\n")
-    if arguments.write:
-        bias, costs = fit(metric.name, list(sets.values()))
-        fitted = json.loads(WEIGHTS_FILE.read_text("utf-8"))
-        fitted[metric.name] = {"bias": bias, **dict(zip(FEATURES[metric.name], costs, strict=True))}
-        WEIGHTS_FILE.write_text(json.dumps(fitted, indent=2) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

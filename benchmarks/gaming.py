@@ -3,9 +3,9 @@
 import random
 from collections.abc import Sequence
 
-from benchmarks.contrasts import Trial, pass_rates
-from benchmarks.judged import judged
 from benchmarks.tricks import ERRORS, FORMS, GAMES, Trick, paraphrase
+from tools.datasets.contrasts import Trial, pass_rates
+from tools.datasets.judged import judged
 
 METRICS_OF = {
     "wmt16": ["paraeval-mt++", "bleu", "chrf"],

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from itertools import islice
 from string import ascii_lowercase
 
-from benchmarks.data import DATA, read_judgments
 from paraeval.languages.codes import read_language
 from paraeval.languages.identification import contradiction, identify
 from paraeval_client.samples import draw_sample
+from tools.datasets.files import DATA, read_judgments
 
 SIZES = (1, 4, 32)
 """References to a call."""

@@ -6,11 +6,12 @@ import tempfile
 from pathlib import Path
 
 import paraeval
-from benchmarks.data import DATA
-from paraeval.scorers.entailment.reading import Pair, read_pairs
+from paraeval.scorers.entailment.reading import Pair
 from paraeval.scorers.entailment.ucd_sources import read_news, read_verbocean
 from paraeval_client.errors import InputError
 from paraeval_client.results.entailment import EntailmentResult, GoldLabel, Judgement
+from tools.datasets.files import DATA
+from tools.datasets.rte import rte_pairs, sides
 
 PAPER = {
     "all": (0.5650, 0.6000),
@@ -27,17 +28,6 @@ TARGETS = {
     "default": ("above .586", lambda accuracy: accuracy > 0.586),
     "neural": ("above .75", lambda accuracy: accuracy > 0.75),
 }
-
-
-def rte_pairs(name: str) -> list[Pair]:
-    return read_pairs(DATA / "rte" / f"{name}.xml", texts=True, labels=True)
-
-
-def sides(pairs: list[Pair]) -> dict[str, list[str]]:
-    return {
-        "texts": [pair.text for pair in pairs],
-        "hypotheses": [pair.hypothesis for pair in pairs],
-    }
 
 
 def evaluate(pairs: list[Pair], model: str) -> EntailmentResult:

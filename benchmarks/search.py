@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 import paraeval
-from benchmarks.data import DATA, read_judgments
 from benchmarks.edits import Draft, Edit, edits_for
-from benchmarks.judged import SOURCES, judged
 from paraeval.arrays import Floats
+from tools.datasets.files import DATA, read_judgments
+from tools.datasets.judged import SOURCES, judged
 
 DEFAULT_RUNS = [
     ("paraeval-mt++", "news21"),

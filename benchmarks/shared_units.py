@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import paraeval
-from benchmarks.data import read_judgments
 from paraeval.metrics.support.recognisers.ucd_features import content_stems
 from paraeval.text.words import spell_words
+from tools.datasets.files import read_judgments
 
 Row = dict[str, Any]
 

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 import paraeval
-from benchmarks.data import read_rows
 from benchmarks.summary_tricks import Article, tricks
 from paraeval_client.integrations.trl import Reward
+from tools.datasets.files import read_rows
 
 COVERAGE = "paraeval-summ++:value=f"
 RECOMMENDED = {COVERAGE: 1.0, "faithfulness:value=facts": 1.0, "summary-form": 1.0}

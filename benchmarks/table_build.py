@@ -12,9 +12,9 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.data import DATA
 from paraeval.tables.format import open_table
 from paraeval_client.files import read_lines
+from tools.datasets.files import DATA
 
 PAPER_WORDS = 218_000_000
 

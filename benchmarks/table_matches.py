@@ -9,8 +9,8 @@ import random
 from collections.abc import Iterator
 
 import paraeval
-from benchmarks.data import SUMMARY_SETS, TRANSLATION_SETS, read_judgments
 from paraeval_client.results.scores import Span
+from tools.datasets.files import SUMMARY_SETS, TRANSLATION_SETS, read_judgments
 
 ROWS_PER_SET = 250
 CONTEXT = 30

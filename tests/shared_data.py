@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.data import DATA, read_judgments
+from tools.datasets.files import DATA, read_judgments
 
 
 def shared(relative):

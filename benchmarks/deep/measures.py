@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 import paraeval
-from benchmarks.deep.samples import Row
 from paraeval.arrays import Floats
 from paraeval.stats.correlation import Sample, group_rows
+from tools.fits.deep_translation.samples import Row
 
 
 def agreement(rows: Sequence[Row], scores: Floats) -> float:

@@ -7,12 +7,12 @@ import torch
 from sklearn.metrics import roc_auc_score
 from torch import Tensor
 
-from benchmarks.deep.examples import overlaps
-from benchmarks.deep.training import Pool
 from paraeval.metrics.deep.translation.evidence import LIKELY
 from paraeval.metrics.deep.translation.metric import fast_metric
 from paraeval.runtime.resources import LOCAL
 from paraeval.text.batch import Batch
+from tools.fits.deep_translation.examples import overlaps
+from tools.fits.deep_translation.training import Pool
 
 _ROWS = 500
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import paraeval
-from benchmarks.data import read_judgments
 from benchmarks.suites.standard import ENGINE
 from benchmarks.timing import Figure, best_time
+from tools.datasets.files import read_judgments
 
 _TARGET = 5
 _SETS = {"en": "wmt20-news-mqm-zhen", "de": "wmt20-news-mqm-ende", "zh": "wmt24-esa-enzh"}

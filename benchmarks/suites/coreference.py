@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 import paraeval
-from benchmarks.data import DATA
 from benchmarks.timing import Figure, best_time
 from paraeval.cli.main import main
 from paraeval_client.results.coreference import EntityMention
+from tools.datasets.files import DATA
 
 MENTIONS_PER_DOCUMENT = 50
 

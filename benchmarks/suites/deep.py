@@ -11,11 +11,11 @@ from importlib.util import find_spec
 import numpy as np
 import sacrebleu
 
-from benchmarks.data import read_judgments
 from benchmarks.deep.measures import agreement
-from benchmarks.deep.samples import distinct_pairs, sample
 from benchmarks.timing import Figure, best_time, speedup
 from paraeval.engine import Engine
+from tools.datasets.files import read_judgments
+from tools.fits.deep_translation.samples import distinct_pairs, sample
 
 _MOST_MEGABYTES = 1500
 _PAIRS, _PEER_PAIRS = 256, 48

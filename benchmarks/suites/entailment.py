@@ -7,10 +7,10 @@ from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 from sacrebleu.tokenizers.tokenizer_re import TokenizerRegexp
 
 import paraeval
-from benchmarks.judged import SUMMARIES, TRANSLATIONS, judged
-from benchmarks.rte import rte_pairs, sides
 from benchmarks.shared_units import agreement
 from benchmarks.timing import Figure, best_time, speedup
+from tools.datasets.judged import SUMMARIES, TRANSLATIONS, judged
+from tools.datasets.rte import rte_pairs, sides
 
 _VALUES = {"precision": "reference entails", "recall": "hypothesis entails", "f": "both"}
 

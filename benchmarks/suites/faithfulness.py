@@ -9,11 +9,11 @@ from pathlib import Path
 from rouge_score import rouge_scorer
 
 from benchmarks.commands import score_command
-from benchmarks.data import read_rows
 from benchmarks.timing import Figure, best_time, speedup
 from paraeval import Engine
 from paraeval.metrics.support.faithfulness import DeepFaithfulness
 from paraeval.metrics.support.faithfulness.inference import plain
+from tools.datasets.files import read_rows
 
 ENGINE = Engine(threads=1)
 ARTICLES, DEEP_ARTICLES, LONG_WORDS = 100, 12, 100_000

@@ -5,11 +5,11 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.data import sentence_pairs
 from benchmarks.timing import Figure
 from paraeval.engine import Engine
 from paraeval.metrics.registry import METRICS, NEURAL
 from paraeval_client.errors import InputError, LimitError
+from tools.datasets.files import sentence_pairs
 
 _WORDS = 20_000
 _MOST_MEGABYTES = 1000

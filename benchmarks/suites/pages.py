@@ -13,9 +13,9 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.data import read_judgments
 from benchmarks.timing import Figure
 from paraeval.cli.main import main
+from tools.datasets.files import read_judgments
 
 NEWS = "wmt20-news-mqm-zhen"
 SYSTEMS, SEGMENTS = 15, 2000

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import sacrebleu
 from rouge_score.rouge_scorer import RougeScorer
 
-from benchmarks.data import distinct_pairs, sentence_pairs, summary_pairs
 from benchmarks.suites.standard import ENGINE, time_sacrebleu
 from benchmarks.timing import Figure, best_time, speedup
+from tools.datasets.files import distinct_pairs, sentence_pairs, summary_pairs
 
 _OTHER_SETS = {"de": "wmt20-news-mqm-ende", "ru": "wmt21-news-mqm-enru", "zh": "wmt24-esa-enzh"}
 _ROUNDS = 5

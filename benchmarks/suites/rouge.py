@@ -9,9 +9,9 @@ import numpy as np
 from rouge_score import rouge_scorer
 from rouge_score_rs import rouge_scorer as rust_scorer
 
-from benchmarks.data import sentence_pairs, summary_pairs
 from benchmarks.timing import Figure, best_time, speedup
 from paraeval import Engine
+from tools.datasets.files import sentence_pairs, summary_pairs
 
 ENGINE = Engine(threads=1)
 SENTENCE_NAMES = ["rouge1", "rouge2", "rougeL"]

@@ -12,12 +12,12 @@ import grpc
 import psutil
 
 import paraeval
-from benchmarks.data import sentence_pairs
 from benchmarks.servers import Server, running_server
 from benchmarks.timing import Figure, fresh
 from paraeval.runtime.parallel import usable_cores
 from paraeval_client import Client
 from paraeval_client.segments import DEFAULT_METRIC
+from tools.datasets.files import sentence_pairs
 
 BATCH = 1024
 _SPAWN = multiprocessing.get_context("spawn")

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import paraeval
-from benchmarks.data import DATA
 from benchmarks.timing import Figure, best_time
 from paraeval.scorers.slots.reading import read_assessments, read_queries, read_query_ids, read_run
 from paraeval.scorers.templates.reading import read_rulings, read_templates
 from paraeval_client.results.templates import Ruling, Template
+from tools.datasets.files import DATA
 
 TST3 = DATA / "muc" / "tst3"
 

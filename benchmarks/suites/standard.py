@@ -13,11 +13,11 @@ from sacrebleu.tokenizers.tokenizer_re import TokenizerRegexp
 from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 from sacrebleu.tokenizers.tokenizer_zh import TokenizerZh
 
-from benchmarks.data import read_judgments, sentence_pairs
 from benchmarks.timing import Figure, best_time, speedup
 from paraeval.engine import Engine
 from paraeval.text.batch import Batch
 from paraeval_client.results.scores import Result
+from tools.datasets.files import read_judgments, sentence_pairs
 
 ENGINE = Engine(threads=1)
 _TER_SAMPLE = slice(None, None, 6)  # sacrebleu's TER takes milliseconds a pair.

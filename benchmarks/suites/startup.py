@@ -9,9 +9,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.data import sentence_pairs
 from benchmarks.servers import running_server
 from benchmarks.timing import Figure
+from tools.datasets.files import sentence_pairs
 
 LINES = 1_875
 _ROUNDS = 11

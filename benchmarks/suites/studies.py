@@ -14,9 +14,9 @@ from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 from sacrebleu.tokenizers.tokenizer_re import TokenizerRegexp
 
 import paraeval
-from benchmarks.data import DATA, read_judgments
 from benchmarks.timing import Figure, best_time, speedup
 from paraeval.engine import Engine
+from tools.datasets.files import DATA, read_judgments
 
 TED = "wmt21-ted-mqm-zhen"
 FIVE_METRICS = ["paraeval-mt++", "bleu", "chrf", "ter", "rougeL"]

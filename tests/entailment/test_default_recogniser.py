@@ -8,7 +8,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import paraeval
-from benchmarks.rte import evaluate, rte_pairs, sides
+from benchmarks.rte import evaluate
 from paraeval.metrics.support.recognisers.features import FEATURES, FOR
 from paraeval.metrics.support.recognisers.models import BUNDLED
 from paraeval.runtime.limits import Limits
@@ -19,6 +19,7 @@ from paraeval.scorers.entailment.validation import Examples
 from paraeval.tables.writing import Entry, write_table
 from paraeval_client.errors import InputError, LimitError
 from tests.shared_data import shared
+from tools.datasets.rte import development_pairs, sides
 
 PAIRS = Path(__file__).parents[2] / "examples" / "entailment" / "pairs.jsonl"
 FIRST_FORMAT = {
@@ -202,9 +203,8 @@ def test_the_metric_is_the_recogniser_in_each_direction():
 
 
 def test_the_shipped_weights_fit_the_development_data():
-    """A change to the alignment or the table that calls for a refit shows here."""
     shared("rte")
-    pairs = [pair for edition in "123" for pair in rte_pairs(f"rte{edition}_dev")]
+    pairs = development_pairs()
     labels = [pair.entails for pair in pairs]
     refitted = paraeval.entail_train(**sides(pairs), labels=labels, contrasts=True)
     shipped = evaluate([pair._replace(id=pair.place) for pair in pairs], "default")
@@ -222,10 +222,8 @@ def test_fitting_is_scikit_learns_where_no_sign_is_wrong(monkeypatch):
     examples = Examples(features, labels, np.ones(2000), np.zeros(2000, int))
     peer = LogisticRegression(C=0.5, tol=1e-8).fit(features, labels)
     fitted = fit_weights(examples, 2)
-    assert [fitted.bias, *fitted.features] == pytest.approx(
-        [*peer.intercept_, *peer.coef_[0]], 1e-3
-    )
-    contrary = fit_weights(examples._replace(labels=~labels), 2).features
+    assert [fitted.bias, *fitted.weights] == pytest.approx([*peer.intercept_, *peer.coef_[0]], 1e-3)
+    contrary = fit_weights(examples._replace(labels=~labels), 2).weights
     assert all(low <= w <= top for w, (low, top) in zip(contrary, FEATURES.values(), strict=True))
 
 

@@ -7,11 +7,11 @@ from collections import defaultdict
 import pytest
 
 import paraeval
-from paraeval.metrics.standard.rouge.irregular_recipe import compute_table
 from paraeval.metrics.standard.rouge.tokens import read_tokens
 from paraeval.text.batch import Batch
 from paraeval.text.words import spelling_ids
 from tests.shared_data import shared
+from tools.fits.irregular_forms import fitted_file
 
 MEASURES = {
     **{f"rouge{order}": f"ROUGE-{order}" for order in range(1, 5)},
@@ -97,4 +97,4 @@ def test_the_recipe_takes_the_first_lemma_of_the_last_entry(tmp_path):
     lists = {"adj": "best good\n", "adv": "best well\n", "noun": "axes ax axis\nmen man\n"}
     for part, text in (lists | {"verb": "co-opted co-opt\n"}).items():
         (tmp_path / f"{part}.exc").write_text(text)
-    assert compute_table(tmp_path) == "axes\tax\nbest\twell\n"
+    assert fitted_file(tmp_path) == "axes\tax\nbest\twell\n"

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import paraeval
-from benchmarks.data import TRANSLATION_SETS
 from paraeval.metrics.contract import spell
 from paraeval_client.errors import InputError
 from tests.shared_data import judgments
+from tools.datasets.files import TRANSLATION_SETS
 
 ORACLES = {"bleu": sacrebleu.BLEU, "chrf": sacrebleu.CHRF, "ter": sacrebleu.TER}
 WORDS = [

@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmarks.judged import judged
 from tests.shared_data import shared
+from tools.datasets.judged import judged
 
 shared("judgments")
 

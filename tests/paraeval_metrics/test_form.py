@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import paraeval
-from benchmarks.contrasts import Trial, made_up_sentences, paraphrases_and_errors, pass_rates
-from benchmarks.data import read_rows
 from benchmarks.gaming import METRICS_OF, rises, trials
-from benchmarks.judged import judged
 from benchmarks.tricks import FORMS, GAMES
 from tests.shared_data import shared
+from tools.datasets.contrasts import Trial, made_up_sentences, paraphrases_and_errors, pass_rates
+from tools.datasets.files import read_rows
+from tools.datasets.judged import judged
 
 METRICS = ["paraeval-mt++", "paraeval-summ++", "paraeval-summ++:value=f"]
 REFERENCE = "After the fire in Leeds, the old Hudson factory was closed for nearly two years."

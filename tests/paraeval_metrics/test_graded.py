@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import paraeval
-from benchmarks.contrasts import pass_rates
 from benchmarks.gaming import trials
-from benchmarks.judged import judged
 from benchmarks.tricks import ERRORS, GAMES, paraphrase
 from paraeval.tables.format import Manifest
 from tests.shared_data import shared
+from tools.datasets.contrasts import pass_rates
+from tools.datasets.judged import judged
 
 F_VALUES = ["paraeval-mt++", "paraeval-summ++:value=f"]
 PIECES = "the a not no n't big large rose fell U.S. 1,000 3.5 -2 two hundred % $ . , é ½ \n"

@@ -1,4 +1,4 @@
-"""The fitted numbers of the graded metrics. `python -m benchmarks.fit` writes parameters.json."""
+"""The fitted numbers of the graded metrics. `make fit` writes parameters.json."""
 
 import functools
 import json

@@ -7,12 +7,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-from scipy.special import expit
-
-from paraeval.arrays import Floats
 from paraeval.metrics.deep.summary.features import Sentence
 from paraeval.metrics.deep.summary.words import Side
+from paraeval.stats.logistic import Logistic
 
 HEAD_FILE = Path(__file__).with_name("head.json")
 
@@ -26,8 +23,7 @@ The judged summaries mostly copy their articles, so a fit alone gives too little
 
 
 class Head(NamedTuple):
-    bias: float
-    weights: Floats  # [features]
+    model: Logistic
     encoder: str = ""
     """The checksum of the weights that it was fitted to."""
     checksum: str = ""
@@ -36,7 +32,7 @@ class Head(NamedTuple):
         """Give the sides their new credits. A word that the model did not read keeps its own."""
         credits = [side.credits.copy() for side in sides]
         for place, words, features, is_read, entailment in sentences:
-            chances = 1.0 if features is None else expit(features @ self.weights + self.bias)
+            chances = 1.0 if features is None else self.model.probabilities(features)
             own, ceilings = credits[place][words], sides[place].ceilings[words]
             own += _MODEL_SHARE * is_read * (ceilings * chances - own)
             own += _ENTAILMENT_SHARE * entailment * is_read * (ceilings - own)
@@ -48,4 +44,4 @@ def fitted_head() -> Head:
     data = HEAD_FILE.read_bytes()
     fields = json.loads(data)
     checksum = hashlib.sha256(data).hexdigest()[:16]
-    return Head(fields["bias"], np.array(fields["weights"]), fields["encoder"], checksum)
+    return Head(Logistic.from_fields(fields), fields["encoder"], checksum)

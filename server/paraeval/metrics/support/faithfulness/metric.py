@@ -28,7 +28,7 @@ from paraeval.metrics.support.faithfulness.features import (
 )
 from paraeval.metrics.support.faithfulness.inference import LABELS, infer, recased, with_pounds
 from paraeval.metrics.support.faithfulness.passages import Source, index_sources
-from paraeval.metrics.support.faithfulness.weights import fitted_weights
+from paraeval.metrics.support.faithfulness.weights import fitted_weights, weights_checksum
 from paraeval.metrics.support.recognisers.alignment import Aligner
 from paraeval.metrics.with_sources import SourceMetric
 from paraeval.models.encoder import Encoder, open_fitted
@@ -86,7 +86,7 @@ class Faithfulness(SourceMetric[Batch, list[Source]]):
         return Aligner.find(self.resources, self.table, "en")
 
     def settings(self) -> dict[str, object]:
-        return self.options() | self.aligner.settings | {"fit": fitted_weights(self.name).checksum}
+        return self.options() | self.aligner.settings | {"fit": weights_checksum(self.name)}
 
     def prepare(self, batch: Batch) -> Batch:
         return batch

@@ -4,35 +4,25 @@ import functools
 import hashlib
 import json
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-
-from paraeval.arrays import Floats
 from paraeval.metrics.support.faithfulness.features import INFERRED, LEXICAL
+from paraeval.stats.logistic import Logistic
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _SEEN_BY_MODEL = {"mostly_absent": 3.0, "close_conflict": 3.0}
 """The model notices these faults too, so their least costs are lower beside it."""
 FEATURES = {"faithfulness": LEXICAL, "faithfulness-deep": LEXICAL | _SEEN_BY_MODEL | INFERRED}
 
 
-class Weights(NamedTuple):
-    bias: float
-    costs: Floats  # [features], in log odds
-
-    def probabilities(self, features: Floats) -> Floats:
-        # No matrix product: its last digit would depend on the other rows.
-        log_odds = self.bias - (features * self.costs).sum(axis=1)
-        probabilities: Floats = np.exp(-np.logaddexp(0, -log_odds))
-        return probabilities
-
-    @property
-    def checksum(self) -> str:
-        return hashlib.sha256(repr([self.bias, *self.costs.tolist()]).encode()).hexdigest()[:8]
+def weights_file(metric: str) -> Path:
+    return Path(__file__).with_name("fitted") / f"{metric}.json"
 
 
 @functools.cache
-def fitted_weights(metric: str) -> Weights:
-    fitted = json.loads(WEIGHTS_FILE.read_text("utf-8"))[metric]
-    return Weights(fitted["bias"], np.array([fitted[name] for name in FEATURES[metric]]))
+def fitted_weights(metric: str) -> Logistic:
+    return Logistic.from_fields(json.loads(weights_file(metric).read_bytes()), FEATURES[metric])
+
+
+def weights_checksum(metric: str) -> str:
+    bias, weights = fitted_weights(metric)
+    costs = 0.0 - weights
+    return hashlib.sha256(repr([bias, *costs.tolist()]).encode()).hexdigest()[:8]

@@ -16,23 +16,11 @@ from paraeval.metrics.support.recognisers.opposites import listed_opposites, mar
 from paraeval.metrics.support.recognisers.recogniser import Account, Pairs, Recogniser
 from paraeval.metrics.support.recognisers.support import VERDICTS, Support, find_support
 from paraeval.runtime.resources import Resources
+from paraeval.stats.logistic import Logistic
 from paraeval.tables.catalog import find_table
 from paraeval.tables.format import Table
 from paraeval.text.batch import Batch
 from paraeval_client.results.entailment import Finding, Reason
-
-
-@dataclass(frozen=True)
-class Weights:
-    bias: float
-    features: Floats  # [FEATURES]
-    checksum: str = ""
-
-    def probabilities(self, features: Floats) -> Floats:
-        # No matrix product: its last digit would depend on the other rows.
-        log_odds = self.bias + (features * self.features).sum(axis=1)
-        probabilities: Floats = np.exp(-np.logaddexp(0, -log_odds))
-        return probabilities
 
 
 @dataclass(frozen=True)
@@ -71,12 +59,13 @@ class Aligner:
 
 @dataclass(frozen=True)
 class AlignmentRecogniser(Recogniser[Read]):
-    weights: Weights
+    model: Logistic
+    checksum: str
     aligner: Aligner
 
     @property
     def settings(self) -> dict[str, object]:
-        return {"recogniser": "alignment", "model": self.weights.checksum, **self.aligner.settings}
+        return {"recogniser": "alignment", "model": self.checksum, **self.aligner.settings}
 
     def prepare(self, batch: Batch) -> Read:
         return self.aligner.prepare(batch)
@@ -93,7 +82,7 @@ class AlignmentRecogniser(Recogniser[Read]):
         left, right = self.prepare(texts), self.prepare(hypotheses)
         support = self.aligner.support(left, right, pairs)
         features = measure(left, right, pairs, support)
-        effects = (features * self.weights.features + 0.0).tolist()
+        effects = (features * self.model.weights + 0.0).tolist()
         reasons = (
             sorted(map(Reason, FEATURES, values, own), key=lambda each: -abs(each.effect or 0))
             for values, own in zip(features.tolist(), effects, strict=True)
@@ -103,7 +92,7 @@ class AlignmentRecogniser(Recogniser[Read]):
         return list(map(Account, probabilities, reasons, findings))
 
     def _decide(self, texts: Read, hypotheses: Read, pairs: Pairs, features: Floats) -> Floats:
-        return self.have_words(texts, hypotheses, pairs) * self.weights.probabilities(features)
+        return self.have_words(texts, hypotheses, pairs) * self.model.probabilities(features)
 
     def _findings(
         self, texts: Batch, hypotheses: Batch, pairs: Pairs, support: Support

@@ -5,16 +5,15 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from paraeval.languages import base_language
-from paraeval.metrics.support.recognisers.alignment import Aligner, AlignmentRecogniser, Weights
+from paraeval.metrics.support.recognisers.alignment import Aligner, AlignmentRecogniser
 from paraeval.metrics.support.recognisers.features import FEATURES
 from paraeval.metrics.support.recognisers.neural import Neural
-from paraeval.metrics.support.recognisers.recogniser import Recogniser, parameter
+from paraeval.metrics.support.recognisers.recogniser import Recogniser
 from paraeval.runtime.resources import Resources
+from paraeval.stats.logistic import Logistic
 from paraeval_client.errors import InputError
 from paraeval_client.files import read_text
 
@@ -29,6 +28,11 @@ _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _CHECKSUM_DIGITS = 16
 
 
+class _Weights(NamedTuple):
+    model: Logistic
+    checksum: str
+
+
 def open_recogniser(
     resources: Resources, model: str, table: str | None = None, language: str | None = None
 ) -> Recogniser[Any]:
@@ -40,8 +44,8 @@ def open_recogniser(
         )
     is_bundled = model == DEFAULT and model not in resources.named("model")
     loaded = resources.load(BUNDLED if is_bundled else resources.locate("model", model), _load)
-    if isinstance(loaded, Weights):
-        return AlignmentRecogniser(loaded, Aligner.find(resources, table, language))
+    if isinstance(loaded, _Weights):
+        return AlignmentRecogniser(*loaded, Aligner.find(resources, table, language))
     if not isinstance(loaded, Neural) and base_language(language or "en") != "en":
         raise InputError(f"a ucd model is for English, not {language!r}")
     return loaded
@@ -54,7 +58,7 @@ def model_text(recogniser: str, training: Mapping[str, object], **parameters: ob
     return re.sub(r"(?s)\[\n.*?\n *\]", lambda found: re.sub(r"\n *", "", found[0]), text) + "\n"
 
 
-def _load(path: Path) -> "Weights | Ucd | Neural":
+def _load(path: Path) -> "_Weights | Ucd | Neural":
     is_hub_name = _HUB_NAME.fullmatch(path.as_posix()) and ".json" not in path.suffixes
     if path.is_dir() or (is_hub_name and not path.exists()):
         return Neural(path)
@@ -76,19 +80,10 @@ def _load(path: Path) -> "Weights | Ucd | Neural":
             return ucd_from(fields, checksum)
         if fields["recogniser"] != "alignment":
             raise ValueError(f"the recogniser {fields['recogniser']!r} is unknown")
-        return _weights_from(fields, checksum)
+        return _Weights(Logistic.from_fields(fields, FEATURES), checksum)
     except InputError:
         raise
     except KeyError as error:
         raise InputError(f"{path} is no usable entailment model: it lacks {error}") from None
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{path} is no usable entailment model: {error}") from None
-
-
-def _weights_from(fields: dict[str, Any], checksum: str) -> Weights:
-    """A feature that is newer than the file has no weight."""
-    weights = fields["weights"]
-    if unknown := weights.keys() - FEATURES.keys():
-        raise ValueError(f"the feature {min(unknown)!r} is unknown to this release")
-    listed = np.array([parameter(weights.get(name, 0)) for name in FEATURES])
-    return Weights(parameter(fields["bias"]), listed, checksum)

@@ -74,10 +74,3 @@ class SlowRecogniser(Recogniser[Batch]):
 
 def sizes(offsets: Ints, places: Ints) -> Ints:
     return offsets[places + 1] - offsets[places]
-
-
-def parameter(value: object) -> float:
-    """Check a number from a model file."""
-    if not isinstance(value, int | float) or not abs(value) < 1e9:
-        raise ValueError(f"{value!r:.40} is not a usable number")
-    return float(value)

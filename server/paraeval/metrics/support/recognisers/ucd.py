@@ -11,9 +11,9 @@ from paraeval.metrics.support.recognisers.recogniser import (
     Account,
     Pairs,
     SlowRecogniser,
-    parameter,
 )
 from paraeval.metrics.support.recognisers.ucd_features import FEATURES, Knowledge, measure
+from paraeval.stats.logistic import checked_number
 from paraeval.text.batch import Batch
 from paraeval.text.wordnet import open_wordnet
 from paraeval_client.results.entailment import Reason
@@ -70,7 +70,7 @@ def knowledge_from(fields: dict[str, Any]) -> Knowledge:
     vectors = np.array(list(fields["index"].values()), float)
     if vectors.ndim != 2:
         raise ValueError("its index must give each stem a list of numbers")
-    parameter(float(np.abs(vectors).max()))
+    checked_number(float(np.abs(vectors).max()))
     index = dict(zip(fields["index"], vectors, strict=True))
     return Knowledge(_both_ways(fields["synonyms"]), _both_ways(fields["antonyms"]), index)
 
@@ -85,14 +85,14 @@ def _both_ways(listed: dict[str, list[str]]) -> dict[str, frozenset[str]]:
 
 
 def _node_from(fields: dict[str, Any]) -> Node:
-    if not 0 < (probability := parameter(fields["probability"])) < 1:
+    if not 0 < (probability := checked_number(fields["probability"])) < 1:
         raise ValueError("a node's probability must lie between 0 and 1")
     if "feature" not in fields:
         return Node(probability)
     if fields["feature"] not in FEATURES:
         raise ValueError(f"the feature {fields['feature']!r} is unknown to this release")
     branches = _node_from(fields["up_to"]), _node_from(fields["above"])
-    return Node(probability, fields["feature"], parameter(fields["threshold"]), branches)
+    return Node(probability, fields["feature"], checked_number(fields["threshold"]), branches)
 
 
 def _log_odds(node: Node) -> float:

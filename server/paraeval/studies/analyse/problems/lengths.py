@@ -2,7 +2,7 @@
 
 Both show as a difference in length and as an *overhang*: a stretch at one end of one text in which
 little is matched. A free translation has an overhang too, but then so has the other text. The
-signs are added up with weights that were chosen on the tuning sets of `benchmarks.problems`.
+signs are added up with weights that were chosen, not fitted, on planted faults.
 """
 
 import re

@@ -67,7 +67,7 @@ class Search:
         self._references = list(map(without_blanks, corpus.references or [[""]] * corpus.segments))
         self._sources, source = [""] * corpus.segments, None
         if corpus.sources and not is_summary:
-            self._sources, source = corpus.sources, _source_reader(corpus.sources, engine)
+            self._sources, source = corpus.sources, source_reader(corpus.sources, engine)
         self._source = source or self.target
         self._glossary = Glossary(glossary, self.target, source) if glossary else None
         self._predicting = {
@@ -164,7 +164,7 @@ def _target_reader(
     return reader
 
 
-def _source_reader(sources: list[str], engine: Engine) -> Plus:
+def source_reader(sources: list[str], engine: Engine) -> Plus:
     language = identify(draw_sample(sources))
     reader = engine.metric(in_language(f"{DEFAULT_METRIC}:table=none", language))
     assert isinstance(reader, Plus)

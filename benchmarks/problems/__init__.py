@@ -1,1 +1,0 @@
-"""How many planted faults `analyse` finds, and how often it accuses a translation with none."""

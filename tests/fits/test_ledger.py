@@ -1,0 +1,105 @@
+"""Each shipped weight was fitted to the inputs that it gets today, or is on record as behind."""
+
+import dataclasses
+import shutil
+from pathlib import Path
+
+import pytest
+
+import paraeval
+from paraeval.metrics.plus import Plus
+from paraeval.metrics.support.faithfulness import features as claims
+from paraeval.metrics.support.recognisers import alignment
+from paraeval.studies.analyse.problems import negations
+from tools.fits import inputs, ledger, running
+from tools.fits.catalogue import FITS
+
+MAY_BE_BEHIND = {
+    "plus",
+    "negations",
+    "entailment",
+    "faithfulness-deep",
+    "mt-deep-english",
+    "mt-deep-multilingual",
+}
+WRITTEN_BY_HAND = {"muc4.json"}
+
+
+@pytest.mark.parametrize("name", FITS)
+def test_neither_the_file_nor_its_inputs_have_changed(name):
+    assert not ledger.changes(name), f"run `make fit FITS={name}`, or see docs/fitting.md"
+
+
+def test_no_more_fits_are_behind_than_are_known_to_be():
+    assert {name for name, entry in ledger.entries().items() if "behind" in entry} <= MAY_BE_BEHIND
+
+
+def test_every_shipped_file_of_numbers_has_a_fit():
+    package = Path(paraeval.__file__).parent
+    shipped = {file for pattern in ("*.json", "*.tsv") for file in package.rglob(pattern)}
+    unexplained = shipped - {fit.file for fit in FITS.values()}
+    assert {file.name for file in unexplained} == WRITTEN_BY_HAND
+
+
+def changed():
+    return {name: found for name in FITS if (found := ledger.changes(name))}
+
+
+def test_a_new_revision_of_the_alignment_outdates_all_that_read_it(monkeypatch):
+    monkeypatch.setattr(Plus, "revision", Plus.revision + 1)
+    readers = FITS.keys() - {"irregular-forms", "english-roots"}
+    assert changed() == {name: ["fast_revision"] for name in readers}
+
+
+def test_new_parameters_outdate_the_deep_heads(monkeypatch):
+    shipped = Plus.parameters.fget
+    monkeypatch.setattr(Plus, "parameters", property(lambda own: shipped(own)._replace(idf=0.1)))
+    assert changed().keys() == {"summ-deep", "mt-deep-english", "mt-deep-multilingual"}
+
+
+def test_an_edited_word_list_outdates_only_the_fits_in_that_language(monkeypatch):
+    shipped = inputs.language_facts
+
+    def edited(code):
+        return dataclasses.replace(shipped(code), checksum="") if code == "ru" else shipped(code)
+
+    monkeypatch.setattr(inputs, "language_facts", edited)
+    assert changed() == {"plus": ["word_lists"], "mt-deep-multilingual": ["word_lists"]}
+
+
+@pytest.mark.parametrize(
+    ("module", "attribute", "spoil", "names"),
+    [
+        (negations, "_AROUND", lambda reach: reach + 1, {"negations"}),
+        (alignment, "measure", lambda old: lambda *pair: old(*pair) * 1.01, {"entailment"}),
+        (claims, "UNMATCHED", lambda code: code + 1, {"faithfulness", "faithfulness-deep"}),
+    ],
+)
+def test_a_changed_feature_shows_with_no_new_revision(monkeypatch, module, attribute, spoil, names):
+    monkeypatch.setattr(module, attribute, spoil(getattr(module, attribute)))
+    assert changed() == {name: ["features"] for name in names}
+
+
+@pytest.fixture
+def copy(monkeypatch, tmp_path):
+    """Copies of the negation weights and of the ledger, and a fit that needs no data."""
+    file = Path(shutil.copy(FITS["negations"].file, tmp_path))
+    monkeypatch.setattr(ledger, "LEDGER", Path(shutil.copy(ledger.LEDGER, tmp_path)))
+    monkeypatch.setitem(FITS, "negations", FITS["negations"]._replace(file=file))
+    monkeypatch.setattr("tools.fits.negations.fitted_file", lambda: "refitted")
+    return file
+
+
+def test_a_file_that_is_kept_as_behind_still_shows_the_next_change(copy):
+    copy.write_text("edited")
+    assert ledger.changes("negations") == ["file"]
+    running.keep("negations", "It waits.")
+    assert (ledger.changes("negations"), copy.read_text()) == ([], "edited")
+    copy.write_text("edited again")
+    assert ledger.changes("negations") == ["file"]
+
+
+def test_a_file_that_is_behind_is_refitted_once(copy):
+    running.keep("negations", "It waits.")
+    assert running.update("negations") == "fitted, and negations.json has changed"
+    assert (copy.read_text(), running.update("negations")) == ("refitted", "up to date")

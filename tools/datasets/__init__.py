@@ -1,0 +1,1 @@
+"""The public data sets that the fits, the benchmarks and the tests read."""

@@ -1,0 +1,1 @@
+"""What makes each shipped file of weights or data. See `python -m tools.fits --help`."""

@@ -1,0 +1,1 @@
+"""The head of `paraeval-summ-deep`."""

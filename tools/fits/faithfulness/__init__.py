@@ -1,0 +1,1 @@
+"""The weights of `faithfulness` and `faithfulness-deep`."""

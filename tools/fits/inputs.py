@@ -1,0 +1,163 @@
+"""What each fit reads from the package, in a form that takes a moment and needs no data set.
+
+Features are measured on the texts in probes.toml, so a change to the code counts only if it changes
+a result. What those few texts may miss is covered by revisions and by the data files' checksums.
+"""
+
+import hashlib
+import tomllib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paraeval.grading.parameters import Parameters, fitted, kind_of
+from paraeval.languages import language_facts
+from paraeval.metrics.deep.summary import DeepSummary
+from paraeval.metrics.deep.summary import words as summary
+from paraeval.metrics.deep.summary.inference import LAYERS, questions
+from paraeval.metrics.deep.translation import lexical
+from paraeval.metrics.deep.translation.encoding import DESIGNS
+from paraeval.metrics.deep.translation.metric import DeepMT, fast_metric
+from paraeval.metrics.plus import Plus, PlusSummary
+from paraeval.metrics.support.entailment import Entailment
+from paraeval.metrics.support.faithfulness import DeepFaithfulness, Faithfulness
+from paraeval.metrics.support.faithfulness.cases import statements
+from paraeval.metrics.support.recognisers.alignment import Aligner
+from paraeval.models.pinned import INFERENCE
+from paraeval.runtime.resources import LOCAL
+from paraeval.scorers.entailment.alignment_training import measure_pairs
+from paraeval.scorers.entailment.contrasts import contrasts_of
+from paraeval.scorers.entailment.inputs import Request
+from paraeval.tables.catalog import BUNDLED
+from paraeval.tables.format import open_table
+from paraeval.text.batch import Batch
+from paraeval.text.claims import claim_spans
+from tools.datasets.faultless import Segment
+from tools.fits.negations import signs_of
+from tools.fits.plus.observed import Observed
+
+Inputs = dict[str, str | int]
+
+PROBES: dict[str, list[list[str]]] = tomllib.loads(
+    Path(__file__).with_name("probes.toml").read_text("utf-8")
+)
+_OTHER_LANGUAGES = ("cs", "de", "es", "fr", "hi", "id", "it", "pt", "ru", "tr", "zh")
+"""Those of the judged sets that have word lists, besides English."""
+
+
+def english_roots() -> Inputs:
+    english = language_facts("en")
+    return _table() | {"stemming": checksum(repr([english.stemmer, english.spellings]))}
+
+
+def plus() -> Inputs:
+    halves = Parameters._make([0.5] * len(Parameters._fields))
+    found: list[NDArray[Any]] = []
+    for language in PROBES:
+        hypotheses, references = _sides(language)
+        for metric in ("paraeval-mt++", "paraeval-summ++"):
+            spec = f"{metric}:language={language}"
+            observed = Observed(spec, hypotheses, [[text] for text in references], "f")
+            found += [observed.seen, observed.scores(halves)]
+    return _aligned(["en", *_OTHER_LANGUAGES], found)
+
+
+def negations() -> Inputs:
+    found = []
+    for language, pairs in PROBES.items():
+        # Each side stands in for the source in turn.
+        segments = [Segment(own, other, text) for own, other in pairs for text in (own, other)]
+        found += signs_of(segments, language)
+    return _aligned(PROBES, found)
+
+
+def entailment() -> Inputs:
+    hypotheses, texts = _sides("en")
+    features = measure_pairs(Request(texts, hypotheses), Aligner.find(LOCAL, None, None))
+    contrasts = checksum(repr([list(contrasts_of(text)) for text in hypotheses]))
+    return _aligned(["en"], [features]) | {"revision": Entailment.revision, "contrasts": contrasts}
+
+
+def faithfulness() -> Inputs:
+    metric, (summaries, texts) = Faithfulness(name="faithfulness"), _sides("en")
+    stated = [
+        claim
+        for own, source in zip(summaries, metric.prepare_sources(Batch(texts)), strict=True)
+        for claim in statements(own, claim_spans(own), source)
+    ]
+    measured = metric.measure(stated)
+    found = [measured.features, measured.is_copy, measured.has_evidence]
+    evidence = checksum(repr(measured.cases.premises.texts))
+    return _aligned(["en"], found) | {"revision": Faithfulness.revision, "evidence": evidence}
+
+
+def deep_faithfulness() -> Inputs:
+    encoder = checksum(repr([INFERENCE.name, INFERENCE.revision]))
+    return faithfulness() | {"revision": DeepFaithfulness.revision, "encoder": encoder}
+
+
+def deep_summary() -> Inputs:
+    fast = PlusSummary(name="paraeval-summ++", language="en", split="newline")
+    pairs = list(summary.match_words(fast, *_batches("en")))
+    found = [array for pair in pairs for side in pair for array in (side.features, side.weights)]
+    asked = [questions(reference, hypothesis.text) for hypothesis, reference in pairs]
+    return _aligned(["en"], found) | {
+        "revision": DeepSummary.revision,
+        "parameters": checksum(repr(fast.parameters)),
+        "evidence": checksum(repr(asked)),
+        "encoder": checksum(repr([INFERENCE.name, INFERENCE.revision, LAYERS])),
+    }
+
+
+def deep_translation(design: str) -> Inputs:
+    languages = ("en",) if design == "english" else _OTHER_LANGUAGES
+    probed = [language for language in PROBES if language in languages]
+    pretrained, *layers = DESIGNS[design]
+    return _aligned(languages, _lexical_features(probed)) | {
+        "revision": DeepMT.revision,
+        "parameters": checksum(repr([fitted("paraeval-mt++", kind_of(own)) for own in probed])),
+        "encoder": checksum(repr([pretrained.name, pretrained.revision, layers])),
+    }
+
+
+def checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def fingerprint(arrays: Iterable[NDArray[Any]]) -> str:
+    """A count and a weighted sum. A hash would depend on last digits, which differ by machine."""
+    values = np.concatenate([array.ravel() for array in arrays], dtype=np.float64)
+    return f"{len(values)} values, {values @ np.cos(np.arange(len(values))):.4f}"
+
+
+def _aligned(languages: Iterable[str], features: Iterable[NDArray[Any]]) -> Inputs:
+    """The inputs of whatever reads the alignment, which changes with the revision of `++`."""
+    lists = {code: language_facts(code).checksum for code in languages}
+    return (_table() if "en" in lists else {}) | {
+        "word_lists": checksum(repr(lists)),
+        "fast_revision": Plus.revision,
+        "features": fingerprint(features),
+    }
+
+
+def _table() -> Inputs:
+    return {"table": open_table(BUNDLED).checksum[:16]}
+
+
+def _lexical_features(languages: list[str]) -> Iterator[NDArray[Any]]:
+    for language in languages:
+        for pair in lexical.match_words(fast_metric(LOCAL, language), *_batches(language)):
+            yield from (pair.hypothesis.features, pair.reference.features, pair.costs)
+
+
+def _sides(language: str) -> tuple[list[str], list[str]]:
+    hypotheses, references = map(list, zip(*PROBES[language], strict=True))
+    return hypotheses, references
+
+
+def _batches(language: str) -> tuple[Batch, Batch, list[tuple[int, int]]]:
+    hypotheses, references = map(Batch, _sides(language))
+    return hypotheses, references, [(at, at) for at in range(len(hypotheses))]

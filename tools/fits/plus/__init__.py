@@ -1,0 +1,1 @@
+"""The parameters of `paraeval-mt++` and `paraeval-summ++`."""
