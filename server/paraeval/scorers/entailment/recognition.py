@@ -1,7 +1,6 @@
 """Recognising entailment, and training a recogniser."""
 
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from typing import Any, Literal
 
 import numpy as np
@@ -73,11 +72,6 @@ def entail_train(
     gold = np.array(labels, bool)
     # Each is slow to import, and predicting needs neither.
     if is_ucd:
-        if not find_spec("sklearn"):
-            raise InputError(
-                "training ucd needs scikit-learn: `pip install 'paraeval[ucd]'` "
-                "(on the server, if remote)"
-            )
         from paraeval.scorers.entailment.ucd_training import train_ucd
 
         return train_ucd(request, gold, verbs, check_texts(news, "news", limits))
