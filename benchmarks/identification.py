@@ -45,6 +45,8 @@ def english_texts() -> dict[str, list[str]]:
         "summaries, lower case": [text.lower() for text in kinds["summaries"]],
         "everyday sentences": sorted({english for _, _, english in _tatoeba()}),
         "first five words": [" ".join(words[:5]) for words in split],
+        "first three words": [" ".join(words[:3]) for words in split],
+        "two words": [" ".join(words[3:5]) for words in split],
         "titles": [" ".join(words[:8]).title() for words in split],
         "capitals": [" ".join(words[:8]).upper() for words in split],
         "names": list(filter(None, capitalised)),

@@ -73,6 +73,7 @@ def write(tmp_path, monkeypatch):
         (["Jean-Claude Van Damme", "Ursula Von Der Leyen"], "en"),
         (["x = α + β", "12 345", "", "\x00\ud800 a b c d"], "en"),
         (["u v w x y", "w1 w2 w3 w4"], "en"),
+        (["qzv xkrw jjhd wpqx zzgk vbnq xkcd qqwz hjkl"], "en"),
         ([], "en"),
     ],
 )

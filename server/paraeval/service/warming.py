@@ -8,6 +8,7 @@ import paraeval
 from paraeval.engine import Engine
 from paraeval.engine.selection import mbr
 from paraeval.functions import FUNCTIONS
+from paraeval.languages.model import guess
 from paraeval.metrics.registry import NEURAL
 from paraeval.runtime.limits import Limits
 from paraeval.runtime.resources import Resources
@@ -36,6 +37,7 @@ _LIGHTER = {"meteor": "meteor:synonyms=false"}
 
 def warm(engine: ServedEngine, settings: Settings) -> None:
     """Load the code, tables and models."""
+    guess("")  # Unpacking its model takes more memory than a call may.
     _run_samples(engine, settings)
     for spec in [*(settings.only or ()), *settings.neural, *(settings.warm or ())]:
         if metric_name(spec) in NEURAL:
