@@ -2,6 +2,7 @@
 
 import functools
 import unicodedata
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,17 @@ _UNSPACED_BLOCKS = (
     (0xFF66, 0xFF9F),  # half-width kana
 )
 _VARIATION_SELECTORS = slice(0xFE00, 0xFE10)
+
+
+class Character(NamedTuple):
+    kind: int
+    lower: int
+
+
+class Decoded(NamedTuple):
+    code: int
+    end: int
+    """The byte at which the next character starts."""
 
 
 @functools.cache
@@ -60,22 +72,21 @@ def classes_and_lower_case(table: SmallInts) -> tuple[SmallInts, SmallInts]:
 
 
 @leaf_kernel
-def describe(table: SmallInts, code: int) -> tuple[int, int]:
-    """Return a code point's class and its lower case."""
+def describe(table: SmallInts, code: int) -> Character:
     if code >= _TABULATED:
-        return (UNSPACED if code <= _LAST_IDEOGRAPH else OTHER), code
+        return Character(UNSPACED if code <= _LAST_IDEOGRAPH else OTHER, code)
     entry = int(table[code])
-    return entry & ((1 << _CLASS_BITS) - 1), entry >> _CLASS_BITS
+    return Character(entry & ((1 << _CLASS_BITS) - 1), entry >> _CLASS_BITS)
 
 
 @leaf_kernel
-def decode(data: Bytes, at: int) -> tuple[int, int]:
-    """Return the code point that starts at byte `at` of valid UTF-8, and where the next starts."""
+def decode(data: Bytes, at: int) -> Decoded:
+    """The code point that starts at byte `at` of valid UTF-8."""
     code = np.int64(data[at])
     if code < 0x80:
-        return code, at + 1  # type: ignore[return-value]
+        return Decoded(code, at + 1)  # type: ignore[arg-type]
     size = 2 + (code >= 0xE0) + (code >= 0xF0)
     code &= 0xFF >> (size + 1)
     for following in range(at + 1, at + size):
         code = code << 6 | (data[following] & 0x3F)
-    return code, at + size  # type: ignore[return-value]
+    return Decoded(code, at + size)  # type: ignore[arg-type]

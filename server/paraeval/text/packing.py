@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import Bytes, IntMatrix, Ints
-from paraeval.runtime.kernels import inner_kernel, kernel
+from paraeval.runtime.kernels import inner_kernel, kernel, leaf_kernel
+from paraeval.text import octets
 from paraeval.text.composing import compose
 from paraeval.text.hash_tables import find_slot, table_size
-from paraeval.text.hashing import EMPTY, extend
+from paraeval.text.hashing import EMPTY, extend, pair_id
 from paraeval_client.segments import without_surrogates
 
-PADDING = 8
+PADDING = octets.SIZE
 """NUL bytes after the last text, so that a kernel may read a few bytes ahead."""
 
 _END = 0xFF
@@ -45,12 +46,12 @@ class Packing(NamedTuple):
 def pack(texts: list[str], *, distinct: bool = False) -> Packing:
     """Pack every text, or only the first of identical ones. Lone surrogates become U+FFFD."""
     try:
-        data = np.frombuffer(_JOINER.join([*map(str.encode, texts), _TAIL]), np.uint8)
+        joined = np.frombuffer(_JOINER.join([*map(str.encode, texts), _TAIL]), np.uint8)
     except UnicodeEncodeError:
         return pack(list(map(without_surrogates, texts)), distinct=distinct)
     given = len(texts)
-    rows = np.empty((_ROWS, given + 1), np.int64)
-    kept, size, doubtful = _compact(data, rows, distinct)
+    data, rows = np.empty_like(joined), np.empty((_ROWS, given + 1), np.int64)
+    kept, size, doubtful = _compact(joined, data, rows, distinct)
     return Packing(
         texts[:] if kept == given else [texts[at] for at in rows[_KEPT, :kept].tolist()],
         Packed(data[: size + PADDING], rows[_OFFSETS, : kept + 1]),
@@ -70,35 +71,43 @@ def composed(packing: Packing) -> tuple[list[str], Packed]:
 
 
 @kernel
-def _compact(data: Bytes, rows: IntMatrix, distinct: bool) -> tuple[int, int, int]:
-    """Close the gaps in `data` and fill in `rows`. Counts kept texts, bytes and doubtful texts."""
+def _compact(joined: Bytes, data: Bytes, rows: IntMatrix, distinct: bool) -> tuple[int, int, int]:
+    """Copy the texts to `data` and fill in `rows`. Counts kept texts, bytes and doubtful texts."""
     given = rows.shape[1] - 1
     table = np.zeros((2, table_size(given * distinct)), np.int64)
     keys, firsts = table[0], table[1]
-    offsets, kept, doubtful = rows[_OFFSETS], 0, 0
+    offsets, kept, doubtful, start = rows[_OFFSETS], 0, 0, 0
     offsets[0] = 0
-    read, one = np.uint64(0), np.uint64(1)
     for text in range(given):
-        write = np.uint64(offsets[kept])
-        key, recent, highest = EMPTY, np.uint64(1), np.uint8(0)
-        while data[read] != _END:
-            byte = data[read]
-            data[write], highest = byte, max(highest, byte)
-            recent = recent << np.uint64(8) | np.uint64(byte)
-            if recent >> np.uint64(56):  # The leading 1 has seven bytes behind it.
-                key, recent = extend(key, recent), one  # type: ignore[arg-type]
-            read, write = read + one, write + one
-        read += one
-        offsets[kept + 1], rows[_KEPT, kept], rows[_DOUBTFUL, doubtful] = write, text, kept
-        key = extend(key, recent)  # type: ignore[arg-type]
+        size, key, may_change = _copy_text(joined, start, data, offsets[kept])
+        start += size + 1
+        offsets[kept + 1] = offsets[kept] + size
+        rows[_KEPT, kept], rows[_DOUBTFUL, doubtful] = text, kept
         place = _first_copy(data, offsets, keys, firsts, key, kept) if distinct else kept
         rows[_PLACES, text] = place
         if place == kept:
             kept += 1
-            doubtful += highest >= _LEAD_OF_MARKS  # type: ignore[assignment]
-    for ahead in range(PADDING):
-        data[offsets[kept] + ahead] = 0
+            doubtful += may_change
+    octets.write(data, offsets[kept], np.uint64(0))
     return kept, offsets[kept], doubtful
+
+
+@leaf_kernel
+def _copy_text(joined: Bytes, start: int, data: Bytes, place: int) -> tuple[int, int, bool]:
+    """Return the size of the text at `start`, its id, and whether NFC may change it."""
+    size, key, leads = 0, EMPTY, np.uint64(0)
+    while True:
+        octet = octets.read(joined, start + size)
+        octets.write(data, place + size, octet)
+        ends = octets.at_least(octet, _END)
+        if ends:
+            break
+        size, key = size + octets.SIZE, extend(key, octet)  # type: ignore[arg-type]
+        leads |= octets.at_least(octet, _LEAD_OF_MARKS)
+    own = octets.before(ends)
+    leads |= octets.at_least(octet & own, _LEAD_OF_MARKS)
+    size += octets.count(own)
+    return size, pair_id(extend(key, octet & own), size), leads != 0  # type: ignore[arg-type]
 
 
 @inner_kernel

@@ -120,7 +120,7 @@ def _mark_stops(
             if stop == _ELLIPSIS or role == _ABBREVIATION:
                 begins[word] = _role(roles, ids[word]) == _OPENER
             elif role == _BEFORE_NUMBER:
-                begins[word] = describe(table, decode(data, starts[word])[0])[0] != DIGIT
+                begins[word] = describe(table, decode(data, starts[word]).code).kind != DIGIT
             else:
                 begins[word] = role != _TITLE
 
@@ -175,7 +175,7 @@ def _read_gap(data: Bytes, at: int, end: int, table: SmallInts) -> int:
             stop = _STOP
         elif code in _CLAUSE_CODES:
             stop, spaced = _NO_STOP, False
-        elif stop != _NO_STOP and describe(table, code)[0] == SPACE:
+        elif stop != _NO_STOP and describe(table, code).kind == SPACE:
             spaced = True
         previous = code
     return stop if spaced else _NO_STOP

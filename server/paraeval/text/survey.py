@@ -30,7 +30,7 @@ def _survey(data: Bytes, offsets: Ints, table: SmallInts, kinds: Bytes) -> None:
         blank = True
         while at < end and (blank or long_characters):
             code, at = decode(data, at)
-            kind = describe(table, code)[0]
+            kind = describe(table, code).kind
             blank &= kind == SPACE
             unspaced += kind == UNSPACED
             spaced_letters += kind == LETTER

@@ -14,6 +14,7 @@ import numpy as np
 
 from paraeval.arrays import Bytes, Ints
 from paraeval.runtime.kernels import kernel, leaf_kernel
+from paraeval.text import octets
 from paraeval.text.batch import Batch
 from paraeval.text.characters import SPACES, decode
 from paraeval.text.hashing import EMPTY, extend
@@ -121,6 +122,12 @@ def _split(data: Bytes, texts: Ints, ids: Ints, offsets: Ints, roles: Bytes, pad
         at, end = texts[text], texts[text + 1]
         word, previous = EMPTY, _SPACE if padded else _POINT
         while at < end:
+            letters, size = _ascii_run(data, at, end)
+            if size:
+                # A number this wide must be mixed twice, or later letters could cancel it.
+                word, previous, at = extend(extend(word, letters), size), _PLAIN, at + size
+                if size == octets.SIZE or at == end:
+                    continue
             code, at = decode(data, at)
             role = int(roles[code])
             if role <= _DIGIT:
@@ -139,7 +146,7 @@ def _split(data: Bytes, texts: Ints, ids: Ints, offsets: Ints, roles: Bytes, pad
                 if previous != _DIGIT and previous != _POINT:
                     alone = True
                 else:
-                    alone = roles[decode(data, at)[0]] != _DIGIT if at < end else padded
+                    alone = roles[decode(data, at).code] != _DIGIT if at < end else padded
                     role = _ALONE
             previous = role
             if alone:
@@ -152,6 +159,17 @@ def _split(data: Bytes, texts: Ints, ids: Ints, offsets: Ints, roles: Bytes, pad
         count += word != EMPTY
         offsets[text + 1] = count
     return has_markup
+
+
+@leaf_kernel
+def _ascii_run(data: Bytes, at: int, end: int) -> tuple[int, int]:
+    """Up to eight ASCII letters from `at` on, as a number that is no code point, and how many."""
+    octet = octets.read(data, at)
+    stops = octets.MARKS & ~octets.ascii_letters(octet)
+    if end - at < octets.SIZE:
+        stops |= octets.MARKS << np.uint64(8 * (end - at))
+    run = octets.before(stops)
+    return np.int64(~(octet & run)), octets.count(run)  # type: ignore[return-value]
 
 
 @kernel

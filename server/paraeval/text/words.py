@@ -10,6 +10,7 @@ import numpy as np
 
 from paraeval.arrays import Bytes, Ints, SmallInts
 from paraeval.runtime.kernels import inner_kernel, kernel, leaf_kernel
+from paraeval.text import octets
 from paraeval.text.batch import Batch
 from paraeval.text.characters import DIGIT, MARK, UNSPACED, character_table, decode, describe
 from paraeval.text.hashing import EMPTY, extend
@@ -73,6 +74,11 @@ def _find_edges(data: Bytes, texts: Ints, table: SmallInts, letters: int) -> tup
     for text in range(len(texts) - 1):
         at, end, inside = texts[text], texts[text + 1], False
         while at < end:
+            octet = octets.read(data, at)
+            if at + octets.SIZE <= end and not octet & octets.MARKS:
+                count, inside = _add_ascii_edges(edges, count, at, octet, inside)
+                at += octets.SIZE
+                continue
             edges[count] = at
             code, at = decode(data, at)
             kind, lower = describe(table, code)
@@ -88,8 +94,8 @@ def _find_edges(data: Bytes, texts: Ints, table: SmallInts, letters: int) -> tup
             elif kind == UNSPACED:
                 edges[count + was_inside] = edges[count]
                 count, was_inside = count + was_inside, False
-                while at < end and describe(table, decode(data, at)[0])[0] == MARK:
-                    at = decode(data, at)[1]
+                while at < end and describe(table, decode(data, at).code).kind == MARK:
+                    at = decode(data, at).end
             count += inside != was_inside
             if inside and (kind == UNSPACED or (code == _DOTTED_I and letters != _EVERY_SCRIPT)):
                 edges[count] = at
@@ -101,10 +107,23 @@ def _find_edges(data: Bytes, texts: Ints, table: SmallInts, letters: int) -> tup
 
 
 @leaf_kernel
+def _add_ascii_edges(
+    edges: Ints, count: int, at: int, octet: np.uint64, inside: bool
+) -> tuple[int, bool]:
+    """Return the new count, and whether the last of the eight characters is inside a word."""
+    within = octets.ascii_letters(octet) | octets.between(octet, 0x30, 0x39)
+    changes = within ^ (within << np.uint64(8) | np.uint64(inside) << np.uint64(7))
+    for ahead in range(octets.SIZE):
+        edges[count] = at + ahead
+        count += np.int64(changes >> np.uint64(8 * ahead + 7)) & 1  # type: ignore[assignment]
+    return count, within >> np.uint64(63) != 0
+
+
+@leaf_kernel
 def _spell(prefix: int, data: Bytes, at: int, end: int, table: SmallInts) -> int:
     while at < end:
         code, at = decode(data, at)
-        prefix = extend(prefix, describe(table, code)[1])
+        prefix = extend(prefix, describe(table, code).lower)
     return prefix
 
 
