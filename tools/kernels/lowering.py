@@ -50,7 +50,7 @@ class Unlinked(codegen.CodeLibrary):  # type: ignore[misc]
 
 class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        """Compile once for `int`, and not again for each constant that a caller passes."""
+        """Keep one copy for `int`. LLVM makes use of a constant where it inlines a call."""
         return super().get_call_template(tuple(map(types.unliteral, arguments)), keywords)
 
 

@@ -25,7 +25,7 @@ _WORTH_OF_SUPPORT = 60
 @inner_kernel
 def select(proposals: tuple[IntMatrix, ...], mine: IntMatrix, theirs: IntMatrix) -> None:
     """Take candidates greedily: the strongest first, counting the matches around each."""
-    candidates = _joined(proposals)
+    candidates = np.concatenate(proposals)
     costs = np.empty(len(candidates), np.int64)
     for row in range(len(candidates)):
         start, other = candidates[row, _START], candidates[row, _OTHER_START]
@@ -38,21 +38,6 @@ def select(proposals: tuple[IntMatrix, ...], mine: IntMatrix, theirs: IntMatrix)
         if is_open(candidates, row, mine, theirs):
             _accept(candidates, row, mine, _START, _OTHER_START)
             _accept(candidates, row, theirs, _OTHER_START, _START)
-
-
-@inner_kernel
-def _joined(proposals: tuple[IntMatrix, ...]) -> IntMatrix:
-    """As `np.concatenate`, which numba is slow to compile."""
-    count = 0
-    for proposed in proposals:
-        count += len(proposed)
-    candidates, count = np.empty((count, WIDTH), np.int64), 0
-    for proposed in proposals:
-        for row in range(len(proposed)):
-            for column in range(WIDTH):
-                candidates[count + row, column] = proposed[row, column]
-        count += len(proposed)
-    return candidates
 
 
 @leaf_kernel

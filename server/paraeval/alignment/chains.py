@@ -78,23 +78,4 @@ def pair_places(left: Chains, right: Chains, firsts: IntMatrix) -> IntMatrix:
 
 @inner_kernel
 def ascending(keys: Ints) -> Ints:
-    """A stable order, by merging. numba's own sort takes a second to compile."""
-    order, merged = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
-    for place in range(len(keys)):
-        order[place] = place
-    run = 1
-    while run < len(keys):
-        for start in range(0, len(keys), 2 * run):
-            middle, end = min(start + run, len(keys)), min(start + 2 * run, len(keys))
-            _merge(keys, order, merged, start, middle, end)
-        order, merged, run = merged, order, 2 * run
-    return order
-
-
-@leaf_kernel
-def _merge(keys: Ints, order: Ints, merged: Ints, start: int, middle: int, end: int) -> None:
-    left, right = start, middle
-    for place in range(start, end):
-        is_left = right == end or (left < middle and keys[order[left]] <= keys[order[right]])
-        merged[place] = order[left if is_left else right]
-        left, right = left + is_left, right + (not is_left)
+    return np.argsort(keys, kind="mergesort")

@@ -12,7 +12,8 @@ from paraeval.stats.f_measure import f_measure
 from paraeval.tables.index import FULL_STRENGTH
 
 VALUES = 5
-"""The length of what `rate` fills in."""
+PRECISION, RECALL, WEIGHTED_F, F1, FORM = range(VALUES)
+"""What `rate` fills in."""
 _LEAST_LIKENESS = LEAST_SIMILARITY / FULL_STRENGTH
 _EARN_NOTHING = (CONTRADICTION, CHANGED_NUMBER, CHANGED_PRONOUN)
 _FORM_FLOOR = 4
@@ -78,12 +79,11 @@ def form_factor(hypothesis: Observations, reference_terms: int, fit: Parameters)
 def rate(
     hypothesis: Observations, reference: Observations, fit: Parameters, values: Floats
 ) -> None:
-    """Fill in precision, recall, the weighted F, F1 and the factor for form."""
     form = form_factor(hypothesis, len(reference), fit)
     precision, recall = form * _earned_share(hypothesis, fit), form * _earned_share(reference, fit)
-    values[0], values[1] = precision, recall
-    values[2] = f_measure(precision, recall, fit.recall_share, 1 - fit.recall_share)
-    values[3], values[4] = f_measure(precision, recall), form
+    values[PRECISION], values[RECALL] = precision, recall
+    values[WEIGHTED_F] = f_measure(precision, recall, fit.recall_share, 1 - fit.recall_share)
+    values[F1], values[FORM] = f_measure(precision, recall), form
 
 
 @leaf_kernel

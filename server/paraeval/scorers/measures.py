@@ -1,6 +1,7 @@
 """Precision, recall and F1 from counts, for one total or for many draws at once."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,11 +18,17 @@ def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
     return quotient
 
 
-def rates(counts: Floats) -> tuple[Floats, Floats, Floats]:
-    """Return precision, recall and F1 of `counts[..., 4]`, ordered as `measure` takes them."""
+class Rates(NamedTuple):
+    precision: Floats
+    recall: Floats
+    f1: Floats
+
+
+def rates(counts: Floats) -> Rates:
+    """Of `counts[..., 4]`, ordered as `measure` takes them."""
     precision = ratio(counts[..., 0], counts[..., 1])
     recall = ratio(counts[..., 2], counts[..., 3])
-    return precision, recall, f_measure(precision, recall)
+    return Rates(precision, recall, f_measure(precision, recall))
 
 
 def measure(

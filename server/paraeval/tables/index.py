@@ -17,6 +17,7 @@ FULL_STRENGTH = 1000
 
 # After its key, a slot has twice the phrase's number, plus 1 if longer phrases begin with it.
 _ENTRY = 1
+_PHRASE, _START, _LENGTH = range(3)
 _NOT_A_PHRASE = -2
 _PREFETCHED_WORDS = 3
 
@@ -115,7 +116,8 @@ def find_phrases(
         _list_phrases(slots, ids, begins_sentence, texts, shortest, found, offsets)
         count = offsets[len(texts) - 1]
         if count <= capacity:
-            return Occurrences(found[0][:count], found[1][:count], found[2][:count], offsets)
+            phrases, starts, lengths = found[_PHRASE], found[_START], found[_LENGTH]
+            return Occurrences(phrases[:count], starts[:count], lengths[:count], offsets)
         capacity = count
 
 
@@ -129,7 +131,7 @@ def _list_phrases(
     found: IntMatrix,
     offsets: Ints,
 ) -> None:
-    """`found` is [3, capacity]: phrase, start and length. What does not fit is only counted."""
+    """`found` is [3, capacity]. What does not fit is only counted."""
     keys, count = slots[:, KEY], 0
     for text in range(len(texts) - 1):
         for start in range(texts[text], texts[text + 1]):
@@ -142,8 +144,8 @@ def _list_phrases(
                     break
                 entry, length = slots[slot, _ENTRY], word + 1 - start
                 if count < found.shape[1]:
-                    found[0, count], found[1, count] = entry >> 1, start - texts[text]
-                    found[2, count] = length
+                    found[_PHRASE, count], found[_START, count] = entry >> 1, start - texts[text]
+                    found[_LENGTH, count] = length
                 count += entry >= 0 and length >= shortest
                 if not entry & 1:
                     break

@@ -132,7 +132,7 @@ def _stem_words(
         memo[slot], size, at = word, 0, starts[word]
         while at < ends[word]:
             code, at = decode(data, at)
-            letters[size] = describe(table, code)[1]
+            letters[size] = describe(table, code).lower
             size += 1
         row = _bisect(known, ids[word])
         if size < shortest:

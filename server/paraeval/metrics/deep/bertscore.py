@@ -8,7 +8,15 @@ import numpy as np
 from paraeval.arrays import Floats, Ints
 from paraeval.metrics.contract import Pairing
 from paraeval.metrics.shared.ngrams import each_reference
-from paraeval.metrics.shared.overlap import Overlap, Refs, combine, needed_pairs
+from paraeval.metrics.shared.overlap import (
+    PRECISION,
+    RECALL,
+    F,
+    Overlap,
+    Refs,
+    combine,
+    needed_pairs,
+)
 from paraeval.models.alone import Alone, read_apart
 from paraeval.models.encoder import Encoder, open_encoder
 from paraeval.models.loading import Pretrained, check_extra
@@ -81,8 +89,8 @@ class BertScore(Overlap[Batch]):
         pairs = list(zip(self._ids(hypotheses, own), self._ids(references, theirs), strict=True))
         values = np.zeros((len(pairs), 3))
         for place, *sides in read_apart(self.encoder, pairs, [self._layer]):
-            values[place, :2] = _greedy_cosines(*sides)
-        values[:, 2] = f_measure(values[:, 0], values[:, 1])
+            values[place, [PRECISION, RECALL]] = _greedy_cosines(*sides)
+        values[:, F] = f_measure(values[:, PRECISION], values[:, RECALL])
         if self.refs != "best":
             return combine(values, pairing.offsets, self.refs, self.value)
         # The package takes the highest of each value, though they come from different references.

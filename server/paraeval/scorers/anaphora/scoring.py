@@ -110,7 +110,7 @@ class _Scorer:
             for name, values in shares.items()
             for column, rule in enumerate(("plain", "half_credit"))
         } | {
-            f"{name}.f1": np.where(counts.any(axis=1), rates(counts)[2], np.nan)
+            f"{name}.f1": np.where(counts.any(axis=1), rates(counts).f1, np.nan)
             for name, counts in measures.items()
         }
 

@@ -129,7 +129,7 @@ def _f1_scores(comparisons: list[Comparison], draws: Floats) -> dict[str, Floats
     plain, typed = comparisons
     sums = np.vstack([measures.all_counts(plain.as_a_whole(kept)) for kept in draws > 0])
     typed_sums = np.array([_typed_counts(typed.as_a_whole(kept)) for kept in draws > 0])
-    typed_f1 = rates(typed_sums)[2].T
+    typed_f1 = rates(typed_sums).f1.T
     return measures.f1_scores(sums) | {
         "typed_mentions.f1": typed_f1[0],
         "typed_ceafm.f1": typed_f1[1],

@@ -106,14 +106,14 @@ def _flag_words(data: Bytes, starts: Ints, ends: Ints, offsets: Ints, table: Sma
     for sentence in range(len(offsets) - 1):
         for word in range(offsets[sentence], offsets[sentence + 1]):
             code, _ = decode(data, starts[word])
-            flag = CAPITAL if describe(table, code)[1] != code else 0
+            flag = CAPITAL if describe(table, code).lower != code else 0
             if word == offsets[sentence]:
                 flags[word] = flag | OPENS
                 continue
             at, spaces = ends[word - 1], 0
             while at < starts[word]:
                 code, at = decode(data, at)
-                if describe(table, code)[0] == SPACE:
+                if describe(table, code).kind == SPACE:
                     spaces += 1
                 elif code in _APOSTROPHES:
                     flag |= AFTER_APOSTROPHE

@@ -1,6 +1,7 @@
 """Negations that deny nothing, and words that deny without one. The lists are model-written."""
 
 import functools
+from typing import NamedTuple
 
 from paraeval.arrays import Bools
 from paraeval.languages import language_facts
@@ -28,19 +29,24 @@ _IMPLYING = {
 }
 
 
+class _Lists(NamedTuple):
+    idioms: Phrases
+    implying: Phrases
+
+
 def are_in_idioms(texts: Texts, among: Bools) -> Bools:
-    return _phrases(texts.metric)[0].cover(texts, among)
+    return _phrases(texts.metric).idioms.cover(texts, among)
 
 
 def imply_negation(texts: Texts, among: Bools) -> Bools:
     """Return [terms]: whether each may say what another text says with a negation."""
-    return _phrases(texts.metric)[1].cover(texts, among)
+    return _phrases(texts.metric).implying.cover(texts, among)
 
 
 @functools.lru_cache(maxsize=16)
-def _phrases(metric: Plus) -> tuple[Phrases, Phrases]:
+def _phrases(metric: Plus) -> _Lists:
     language = language_facts(metric.text_language)
     idioms, implying = (lists.get(language.code, "").split(", ") for lists in (_IDIOMS, _IMPLYING))
     if language.code == "zh":
         idioms += [each for each in chinese_sayings() if not language.negations.isdisjoint(each)]
-    return Phrases(Texts(idioms, metric)), Phrases(Texts(implying, metric))
+    return _Lists(Phrases(Texts(idioms, metric)), Phrases(Texts(implying, metric)))
