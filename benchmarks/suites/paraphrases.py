@@ -16,7 +16,7 @@ _ROUNDS = 5
 
 def figures() -> Iterator[Figure]:
     yield _beside_bleu("paraeval-mt", "en", sentence_pairs(), 5)
-    yield _beside_bleu("paraeval-mt++", "en", sentence_pairs(), 6)
+    yield _beside_bleu("paraeval-mt++", "en", sentence_pairs(), 8)
     for language, name in _OTHER_SETS.items():
         yield _beside_bleu("paraeval-mt++", language, distinct_pairs((name,)), 4)
 

@@ -51,8 +51,8 @@ def _race(
         seconds[peer], expected = best_time(scorer, *texts, repeats=15)
         np.testing.assert_allclose(scores, expected, atol=1e-9, rtol=0, err_msg=peer)
     fastest = min(seconds, key=seconds.__getitem__)
-    yield speedup(work, fastest, parity, seconds[fastest], 1.2)
-    yield speedup(f"{work}, default options", fastest, default, seconds[fastest], 1.2)
+    yield speedup(work, fastest, parity, seconds[fastest], 3)
+    yield speedup(f"{work}, default options", fastest, default, seconds[fastest], 3)
 
 
 def _against_rouge_score(*texts: list[str]) -> Figure:

@@ -46,7 +46,7 @@ def _bleu(*texts: list[str]) -> Iterator[Figure]:
     yield speedup(f"segment {work}", "sacrebleu", ours, theirs, 35)
     theirs, corpus = best_time(lambda h, r: _bleuscore(h, [[text] for text in r]), *texts)
     _require_equal(result.score, corpus)
-    yield speedup(f"corpus {work}", "bleuscore", ours, theirs, 5)
+    yield speedup(f"corpus {work}", "bleuscore", ours, theirs, 15)
     # bleuscore has neither sacrebleu's smoothing nor its effective order.
     plain = functools.partial(_score, "bleu:smooth_method=none,effective_order=false")
     ours, result = best_time(plain, *texts, repeats=15)
@@ -54,7 +54,7 @@ def _bleu(*texts: list[str]) -> Iterator[Figure]:
         lambda h, r: [_bleuscore([a], [[b]]) for a, b in zip(h, r, strict=True)], *texts
     )
     _require_equal(result.segments, segments)
-    yield speedup(f"segment {work}", "bleuscore", ours, theirs, 5)
+    yield speedup(f"segment {work}", "bleuscore", ours, theirs, 15)
 
 
 def _chrf(*texts: list[str]) -> Iterator[Figure]:

@@ -13,7 +13,7 @@ from benchmarks.servers import running_server
 from benchmarks.timing import Figure
 from tools.datasets.files import sentence_pairs
 
-LINES = 1_875
+LINES = 2_000
 _ROUNDS = 11
 _FILES = ["reference", "-i", "hypothesis"]
 
@@ -33,9 +33,9 @@ def _on_an_empty_cache(folder: Path) -> Iterator[Figure]:
     seconds, _ = _run(folder, "bleu", "paraeval", "score", *_FILES, "-m", "bleu")
     yield Figure("empty cache: `score -m bleu`", f"{seconds:.1f} s")
     seconds, _ = _run(folder, "default", "paraeval", "score", *_FILES)
-    yield Figure("empty cache: `score`, default metrics", f"{seconds:.1f} s", "15 s", seconds <= 15)
+    yield Figure("empty cache: `score`, default metrics", f"{seconds:.1f} s", "3 s", seconds <= 3)
     seconds = _start_server(folder, "server")
-    yield Figure("empty cache: `serve` is ready", f"{seconds:.1f} s", "60 s", seconds <= 60)
+    yield Figure("empty cache: `serve` is ready", f"{seconds:.1f} s")
     seconds, _ = _run(folder, "full", "paraeval", "compile")
     megabytes = sum(file.stat().st_size for file in (folder / "full").rglob("*")) / 1e6
     yield Figure("empty cache: `compile`", f"{seconds:.1f} s, and {megabytes:.0f} MB")

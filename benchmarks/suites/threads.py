@@ -40,7 +40,7 @@ def _two_threads(metrics: list[str], texts: list[list[str]]) -> Figure:
     if alone != together:
         raise AssertionError(f"two threads changed the results of {metrics}")
     work = f"two threads, {len(texts[0]):,} pairs, wall time: {', '.join(metrics)}"
-    return speedup(work, "one thread", two, one, 1.6)
+    return speedup(work, "one thread", two, one, 1.7)
 
 
 def _in_turn(
