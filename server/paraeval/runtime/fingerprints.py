@@ -9,6 +9,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any, get_args, get_origin
 
 import numpy as np
+from numpy.typing import NDArray
 
 Source = Callable[..., Any]
 _CONSTANTS = (int, float, str, bytes, np.generic, np.dtype, type, type(None))
@@ -69,6 +70,10 @@ def _described(value: Any) -> object:
     if isinstance(value, dict | tuple):
         items = value.items() if isinstance(value, dict) else value
         return type(value), [_described(each) for each in items]
+    if get_origin(value) in (np.ndarray, NDArray):  # NumPy's releases spell the rest differently.
+        return np.ndarray, _described(get_args(value)[-1])
+    if get_origin(value) is np.dtype:
+        return _described(get_args(value)[0])
     if get_origin(value):
         return get_origin(value), _described(get_args(value))
     if isinstance(value, _CONSTANTS):
