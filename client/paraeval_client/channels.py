@@ -53,6 +53,8 @@ class Route(NamedTuple):
     """True to trust gRPC's own root certificates, or the path of those to trust."""
     certificate: str
     key: str
+    connect_seconds: float = 3.0
+    """How long one attempt to connect may take. gRPC would wait for 20 seconds."""
 
 
 class Channel:
@@ -147,6 +149,7 @@ def _close(channel: Channel) -> None:
 def _connect(route: Route, numeric: list[str]) -> grpc.Channel:
     config: dict[str, Any] = {"loadBalancingConfig": [{"round_robin": {}}]}
     options: dict[str, Any] = dict(_OPTIONS)
+    options["grpc.min_reconnect_backoff_ms"] = round(1000 * route.connect_seconds)
     first = route.addresses[0]
     if len(route.addresses) > 1:
         config["healthCheckConfig"] = {"serviceName": ""}

@@ -54,6 +54,8 @@ class _Base(ScoringCalls, StudyCalls, CoreferenceCalls, SlotCalls, TemplateCalls
             os.fspath(certificate or os.environ.get("PARAEVAL_CLIENT_CERT", "")),
             os.fspath(key or os.environ.get("PARAEVAL_CLIENT_KEY", "")),
         )
+        if retry_seconds is not None:
+            route = route._replace(connect_seconds=min(max(retry_seconds, 1), 20))
         token = (os.environ.get("PARAEVAL_TOKEN", "") if token is None else token).strip()
         _check_security(route, token, insecure or os.environ.get("PARAEVAL_INSECURE") == "true")
         self._connection = Connection(route, token, timeout, retry_seconds)

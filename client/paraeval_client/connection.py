@@ -88,11 +88,13 @@ class Connection:
         """Repeat `attempt`, with growing pauses, while the server is absent, starting or full."""
         pause, failing_since, losses = _FIRST_PAUSE, None, 0
         while True:
+            started = time.monotonic()
             try:
                 outcome = attempt()
             except grpc.RpcError as failure:
                 error = self._translate(failure)
                 losses += _was_lost(failure)
+                never_connected = _NOT_CONNECTED in (failure.details() or "")
             else:
                 self.has_answered = True
                 return outcome
@@ -102,7 +104,7 @@ class Connection:
                     f"{self.address}: a server went away {losses} times during this call, which "
                     "may be the cause, so it is not sent again; see the servers' logs and memory"
                 )
-            failing_since = failing_since or time.monotonic()
+            failing_since = failing_since or (started if never_connected else time.monotonic())
             if time.monotonic() - failing_since >= self._retry_limit(error):
                 raise error
             time.sleep(pause * _jitter.uniform(0.5, 1.5))

@@ -4,6 +4,7 @@ import asyncio
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from time import monotonic
 
 import pytest
 
@@ -93,6 +94,14 @@ def test_an_absent_server_is_reported_with_the_remedy():
             client.score(**BLEU)
         with pytest.raises(UnavailableError, match="paraeval serve"):
             next(client.stream([BLEU]))
+
+
+def test_a_server_that_accepts_nothing_is_given_up_in_time():
+    with socket.create_server(("127.0.0.1", 0)) as deaf:
+        client, start = Client(f"127.0.0.1:{deaf.getsockname()[1]}", retry_seconds=1), monotonic()
+        with pytest.raises(UnavailableError):
+            client.score(**BLEU)
+        assert 0.9 < monotonic() - start < 3
 
 
 def test_a_frozen_server_meets_the_deadline(small_server):
