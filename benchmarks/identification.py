@@ -9,10 +9,12 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from statistics import fmean
 from string import ascii_lowercase
 
-from paraeval.languages.codes import read_language
-from paraeval.languages.identification import contradiction, identify
+from paraeval.languages.codes import Tag, read_language
+from paraeval.languages.identification import contradiction, identify, own_language
+from paraeval.languages.screen import may_stray
 from paraeval_client.samples import draw_sample
 from tools.datasets.files import DATA, read_judgments
 
@@ -20,6 +22,7 @@ SIZES = (1, 4, 32)
 """References to a call."""
 _CALLS = 300
 _TATOEBA_LINES = 3000
+_NEIGHBOURS = {"uk": "ru", "ru": "uk", "pt": "es", "es": "pt", "da": "sv", "nl": "de"}
 _ENGLISH_SETS = {
     "news and talks": ("wmt16-da-seg-toen", "wmt21-ted-mqm-zhen", "wmt23-mqm-heen"),
     "biomedical": ("bio-mqm-toen",),
@@ -85,6 +88,21 @@ def _samples(texts: list[str], size: int, calls: int) -> list[list[str]]:
     return [draw_sample(draw.sample(texts, min(size, len(texts)))) for _ in range(calls)]
 
 
+def _row_language(text: str, run: str) -> str:
+    return (may_stray(text, Tag(run)) and own_language(text, Tag(run))) or run
+
+
+def _print_rows(languages: dict[str, list[str]]) -> None:
+    """How often one row gets its language, in a run of that language and in runs of others."""
+    right: dict[str, list[bool]] = defaultdict(list)
+    for code, texts in languages.items():
+        for [text] in _samples(texts, 1, _CALLS // 2):
+            runs = {"its own": code, "en": "en", "its neighbour's": _NEIGHBOURS.get(code)}
+            for name, run in runs.items():
+                right[name] += [_row_language(text, run) == code] if run else []
+    print(f"  a row, by its run: { {name: f'{fmean(own):.1%}' for name, own in right.items()} }")
+
+
 def main() -> None:
     print(f"false alarms in {_CALLS} calls, with {SIZES} references")
     for kind, texts in english_texts().items():
@@ -102,6 +120,7 @@ def main() -> None:
                         contradiction(read_language(code), sample)
                     )
             print(f"  {size}: {dict(outcomes)}")
+        _print_rows(languages)
 
 
 if __name__ == "__main__":

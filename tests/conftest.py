@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
+import paraeval
 from paraeval.cli.main import main
 
 pytest_plugins = ["tests.servers"]
@@ -18,6 +19,18 @@ class Run(NamedTuple):
     code: int
     out: str
     err: str
+
+
+@pytest.fixture(params=["in-process", "client"])
+def scorer(request):
+    return paraeval if request.param == "in-process" else request.getfixturevalue("client")
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PARAEVAL_SERVER", raising=False)
+    return lambda name, lines: (tmp_path / name).write_text("\n".join(lines) + "\n", "utf-8")
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ from paraeval_client.rpc import Rpc
 from paraeval_client.samples import draw_sample, sample_of_rows
 from paraeval_client.v1 import scoring_pb2
 from paraeval_client.wire import sendable
+from paraeval_client.wrapped import check_unwrapped
 
 SCORE = Rpc("scoring.Scoring/Score")
 FINALIZE = Rpc("scoring.Scoring/Finalize")
@@ -34,6 +35,7 @@ class ScoreRequest:
     sources: segments.SourcesArgument | None = None
     metrics: Iterable[str] | None = None
     language_sample: Sequence[str] | None = None
+    force: bool = False
 
 
 class PartRequest(NamedTuple):
@@ -67,6 +69,11 @@ class Batch:
         if self._sources:
             self._lengths = list(map(add, self._lengths, parts.source_sizes(self._sources)))
         self.is_whole = parts.size(self._lengths + self._text_lengths) <= parts.PART_CHARACTERS
+        self._force = request.force or not self.is_whole
+        if self._force and not request.force:  # The server sees only parts, and so cannot tell.
+            has_rows = self._registered is not None and self._registered.has_references
+            rows: Any = self._registered if has_rows else right.rows() if right else ()
+            check_unwrapped(left.texts, rows, may_be_reward=not is_corpus)
         if is_corpus and not (self.is_whole or self._sample) and self._registered is None:
             self._sample = draw_sample(self._texts or self._sources)
 
@@ -96,6 +103,7 @@ class Batch:
             metrics=sendable(self._specs),
             language_sample=sendable(self._sample) if self._sample else None,
             partial=is_partial,
+            force=self._force,
             **references,
             **_source_fields(self._sources[first:last]),
         )

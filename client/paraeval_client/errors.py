@@ -17,6 +17,10 @@ class LimitError(InputError):
     """The input is past a documented limit. The message says how to raise it."""
 
 
+class MixedLanguagesError(InputError):
+    """The segments have their scores, but are in several languages and so have no joint score."""
+
+
 class SignatureError(ParaEvalError):
     """Scores of one metric spec came from different tables or versions, and were not mixed."""
 

@@ -1,20 +1,32 @@
-"""The few texts from which a corpus's language is identified, chosen alike on every machine."""
+"""The few texts by which a corpus is identified and checked, chosen alike on every machine."""
 
+import functools
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 SAMPLE_TEXTS = 32
 ENOUGH_TEXTS = 4
 """Fewer can be one odd prompt's references, and so must not speak for a whole run."""
-_SAMPLE_CHARACTERS = 200
+SAMPLE_CHARACTERS = 200
 _GOLDEN_RATIO = 0.6180339887498949
 """Steps of this share of the corpus spread evenly, and keep in step with no period in it."""
+_Row = TypeVar("_Row")
+
+
+def spread(rows: Sequence[_Row], count: int = SAMPLE_TEXTS) -> Sequence[_Row]:
+    """Return some rows from all over. Columns of one length give the same rows."""
+    return rows if len(rows) <= count else [rows[at] for at in _places(len(rows), count)]
+
+
+@functools.lru_cache(maxsize=64)
+def _places(size: int, count: int) -> list[int]:
+    return [int(step * _GOLDEN_RATIO % 1 * size) for step in range(count)]
 
 
 def draw_sample(texts: Sequence[str]) -> list[str]:
     """Return the beginnings of some distinct texts. A sample is its own sample."""
-    if len(texts) > SAMPLE_TEXTS:
-        texts = [texts[int(step * _GOLDEN_RATIO % 1 * len(texts))] for step in range(SAMPLE_TEXTS)]
-    return list(dict.fromkeys(filter(None, (text[:_SAMPLE_CHARACTERS].strip() for text in texts))))
+    beginnings = (text[:SAMPLE_CHARACTERS].strip() for text in spread(texts))
+    return list(dict.fromkeys(filter(None, beginnings)))
 
 
 def sample_of_rows(references: Iterable[Iterable[str]], sources: Sequence[str] = ()) -> list[str]:

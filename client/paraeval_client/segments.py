@@ -1,14 +1,14 @@
 """The shape of a scoring request, checked the same way in-process and before a remote call."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 from paraeval_client.errors import InputError, InputTypeError
 from paraeval_client.references import ReferenceSet
 from paraeval_client.samples import draw_sample
 from paraeval_client.spellings import split_spec
-from paraeval_client.token_lists import check_not_tokens
+from paraeval_client.wrapped import check_unwrapped
 
 DEFAULT_METRIC = "paraeval-mt++"
 DEFAULT_METRICS = (DEFAULT_METRIC, "bleu", "rouge1", "rouge2", "rougeL")
@@ -34,6 +34,13 @@ class FlatReferences(NamedTuple):
     lengths: list[int]
     counts: list[int]
 
+    def rows(self) -> Sequence[str | list[str]]:
+        """Each segment's list of references, or the one that each has."""
+        if len(self.texts) == len(self.counts):
+            return self.texts
+        texts = iter(self.texts)
+        return [list(islice(texts, count)) for count in self.counts]
+
 
 class Segments(NamedTuple):
     """A request's texts, of matching counts. None stands for what was left out."""
@@ -41,6 +48,11 @@ class Segments(NamedTuple):
     hypotheses: Sized
     references: FlatReferences | None
     sources: Sized | None
+
+    def check_unwrapped(self, **how: Any) -> None:
+        """Sources are not checked, since they may rightly be JSON or prompts."""
+        rows = self.references.rows() if self.references else ()
+        check_unwrapped(self.hypotheses.texts, rows, **how)
 
 
 def checked_segments(
@@ -140,7 +152,6 @@ def flatten_references(references: ReferencesArgument) -> FlatReferences:
     counts = list(map(len, groups))
     if 0 in counts:
         raise InputError(f"references[{counts.index(0)}] is empty: a segment needs a reference")
-    check_not_tokens(groups, texts)
     return FlatReferences(texts, lengths, counts)
 
 

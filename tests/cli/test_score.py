@@ -132,9 +132,10 @@ def test_the_script_rule_looks_at_the_whole_corpus_and_not_at_a_block(cli):
     Path("a.txt").write_text(chinese * 10 + english * 11)
     assert cli(*words).out == "100.0\n" * 21
     Path("a.txt").write_text(english * 10 + chinese * 11)
-    refused = cli(*words, "-o", "out.csv")
+    assert cli(*words).out == "100.0\n" * 21
+    refused = cli(*words[:-1], "-o", "out.csv")
     assert (refused.code, refused.out) == (2, "")
-    assert "language=zh" in refused.err
+    assert "several languages" in refused.err and "zh" in refused.err
     assert not Path("out.csv").exists()
     assert cli(*words, "-l", "en-zh").code == 0
 

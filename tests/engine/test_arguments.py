@@ -63,6 +63,7 @@ def test_a_column_is_read_in_its_order(scorer, column):
         "Hello .",
         "Prices rose sharply.",
         "we leave at noon",
+        "prices rose sharply yesterday",
         "▁har bour ▁lights",
         "der Zug fuhr ab",
         "火车 中午 离开 了",
@@ -79,6 +80,15 @@ def test_tokens_are_not_taken_for_references(scorer, tokens):
     ):
         with pytest.raises(TypeError, match=r"references\[0\] is a list of tokens"):
             call()
+
+
+def test_an_argument_says_that_each_word_is_a_reference(scorer):
+    pair = {"hypotheses": ["noon"], "references": [["the", "train", "left", "at", "noon "]]}
+    with pytest.raises(TypeError, match="force=True"):
+        scorer.score(**pair)
+    assert scorer.score(**pair, metrics=["chrf"], force=True)["chrf"].score == 100
+    reward = Reward("chrf", scorer=scorer, force=True)
+    assert reward(completions=["noon"], references=pair["references"]) == [100]
 
 
 def test_tokens_that_keep_their_leading_space_are_tokens_too(scorer):
@@ -99,7 +109,6 @@ def test_tokens_that_keep_their_leading_space_are_tokens_too(scorer):
         [" Paris", " paris", " Lutetia"],
         ["yes"] * 7 + ["no", "maybe", "yes"],
         ["Yes.", "Yeah.", "Sure."],
-        ["the", "train", "left", "at", "noon "],
     ],
 )
 def test_references_of_one_word_are_legal_whatever_the_hypothesis(scorer, answers):

@@ -45,7 +45,7 @@ def test_parts_from_a_dask_pipeline_join_into_the_corpus_score(whole):
     [
         ({"prediction": ["a"], "references": ["a"]}, "no column 'hypothesis'"),
         ({"hypothesis": "a", "references": ["a"]}, "batched=True"),
-        ({"hypothesis": ["我们开会"], "references": ["我们明天开会"]}, "language=zh"),
+        ({"hypothesis": ["har@@ bour", "fer@@ ry"], "references": ["a", "b"]}, "subword mark"),
     ],
 )
 def test_a_wrong_batch_is_refused(batch, cause):

@@ -101,7 +101,7 @@ def test_an_odd_prompt_stops_no_step(scorer):
     chinese = {"completions": ["我们明天去北京开会"], "references": ["我们明天去上海开会"]}
     assert reward(**chinese) == [pytest.approx(51.33, abs=0.01)]
     reward(completions=HYPOTHESES, references=REFERENCES)
-    assert reward(**chinese) == [0]
+    assert reward(**chinese) == [pytest.approx(51.33, abs=0.01)]
 
 
 @pytest.mark.parametrize(

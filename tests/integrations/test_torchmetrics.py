@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from paraeval_client.errors import SignatureError
+from paraeval_client.errors import InputError, SignatureError
 from tests.integrations.texts import HYPOTHESES, REFERENCES, expected
 
 pytestmark = pytest.mark.torch
@@ -93,3 +93,14 @@ def test_the_first_update_decides_the_language():
         metric.update(["Die Fabrik wurde geschlossen."] * 4, iter(german))
         metric.update(["The factories closed."], ["The factory was closed."])
     assert found.compute() == told.compute()
+
+
+def test_small_batches_are_checked_together_and_an_odd_one_passes():
+    from paraeval_client.integrations.torchmetrics import CorpusScore
+
+    metric = CorpusScore("chrf")
+    metric.update(["It rains.</s>"], ["It rains."])
+    with pytest.raises(InputError, match="special tokens"):
+        metric.update(["It snows.</s>"], ["It snows."])
+    forced = CorpusScore("chrf", force=True)
+    assert forced(["It rains.</s>", "It snows.</s>"], ["It rains.</s>", "It snows.</s>"]) == 100

@@ -2,7 +2,6 @@
 
 import json
 import random
-from pathlib import Path
 
 import pytest
 import sacrebleu
@@ -44,18 +43,6 @@ def corpus(references, *metrics):
         "references": references,
         "metrics": metrics or None,
     }
-
-
-@pytest.fixture(params=["in-process", "client"])
-def scorer(request):
-    return paraeval if request.param == "in-process" else request.getfixturevalue("client")
-
-
-@pytest.fixture
-def write(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("PARAEVAL_SERVER", raising=False)
-    return lambda name, lines: Path(name).write_text("\n".join(lines) + "\n", "utf-8")
 
 
 @pytest.mark.parametrize(
@@ -182,14 +169,17 @@ def test_sums_remember_their_language(scorer):
         scorer.finalize(metric=OURS, statistics=list(mixed))
 
 
-def test_parts_are_taken_for_english_and_refused_only_if_most_are_not(scorer):
+def test_parts_are_summed_as_english_and_refused_if_many_are_not(scorer):
     total, scorer = Accumulator(), paraeval.Engine() if scorer is paraeval else scorer
-    for references in (GERMAN[:2], ENGLISH):
+    for references in (GERMAN[:1], ENGLISH):
         total.add(scorer.measure(**corpus(references, OURS)))
     assert "|language:en|" in total.results(scorer)[OURS].signature
     total.add(scorer.measure(**corpus(GERMAN, OURS)))
-    with pytest.raises(InputError, match="give language=de"):
+    with pytest.raises(InputError, match="set for en, but 6 of 11 are in others, chiefly de"):
         total.results(scorer)
+    german = scorer.measure(**corpus(GERMAN, OURS))[OURS]
+    with pytest.raises(InputError, match="give language=de"):
+        scorer.finalize(metric=OURS, statistics=german.statistics)
 
 
 def test_a_corpus_that_the_client_cuts_up_has_one_language(client, monkeypatch):
@@ -216,20 +206,21 @@ def test_a_reward_scores_german_as_german_and_outlives_odd_prompts(where, client
         reward = Reward(spec, scorer=scorer)
         return [reward(completions=shortened(each), references=each) for each in batches]
 
-    german = GERMAN[:1], GERMAN, ENGLISH[:1]
-    assert steps(OURS, *german) == steps(IN_GERMAN, *german)
-    english = GERMAN[:1], ENGLISH, GERMAN[:1], [CHINESE]
-    assert steps(OURS, *english)[1:] == steps(f"{OURS}:language=en", *english)[1:]
+    batches = GERMAN[:1], GERMAN, ENGLISH[:1], ENGLISH, [CHINESE], GERMAN[:1]
+    codes = "de", "de", "en", "en", "zh", "de"
+    told = [steps(f"{OURS}:language={c}", own)[0] for c, own in zip(codes, batches, strict=True)]
+    assert steps(OURS, *batches) == told
     with pytest.raises(InputError, match="give language=de"):
         steps(f"{OURS}:language=en", GERMAN)
 
 
-def test_a_batch_scorer_refuses_a_foreign_first_batch_only():
-    scorer = paraeval.BatchScorer(metrics=[OURS])
+def test_a_batch_scorer_refuses_a_wrong_language_in_the_first_batch_only():
+    spec = f"{OURS}:language=en"
+    scorer = paraeval.BatchScorer(metrics=[spec])
     with pytest.raises(InputError, match="give language=de"):
         scorer({"hypothesis": GERMAN, "references": GERMAN})
     for texts in (ENGLISH, GERMAN):
-        assert len(scorer({"hypothesis": texts, "references": texts})[OURS]) == len(texts)
+        assert len(scorer({"hypothesis": texts, "references": texts})[spec]) == len(texts)
 
 
 @pytest.mark.parametrize(
@@ -243,7 +234,8 @@ def test_a_batch_scorer_refuses_a_foreign_first_batch_only():
     ],
 )
 def test_commands_score_german_as_they_do_when_told(line, cli, write, monkeypatch):
-    references = [ENGLISH[0], *GERMAN * 4]
+    # An odd line has a segment score of its own. Corpus scores keep to their signature.
+    references = [ENGLISH[0] if line.startswith(("score", "compare")) else "Hotel", *GERMAN * 4]
     write("ref", references)
     write("hyp", shortened(references))
     rows = (

@@ -62,7 +62,8 @@ OPTIONS = {
 
 
 def score(spec, hypotheses, references):
-    return paraeval.score(hypotheses=hypotheses, references=references, metrics=[spec])[spec]
+    texts = {"hypotheses": hypotheses, "references": references}
+    return paraeval.score(**texts, metrics=[spec], force=True)[spec]  # Some look like tokens.
 
 
 def spell_spec(name, options):

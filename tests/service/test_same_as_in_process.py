@@ -71,9 +71,13 @@ def test_a_batch_larger_than_any_message(client):
 
 
 def test_the_script_rule_looks_at_the_whole_batch(client, cutting):
-    texts = [CHINESE] * 90 + ["the meeting"] * 100
+    texts = [CHINESE] * 9 + ["the meeting"] * 181
     request = {"hypotheses": texts, "references": texts, "metrics": ["bleu"]}
     assert client.score(**request) == paraeval.score(**request)
+    texts[:90] = [CHINESE] * 90
+    for scorer in (client, paraeval):
+        with pytest.raises(ValueError, match="90 of 190 are in others, chiefly zh"):
+            scorer.score(**request)
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,7 @@ class PairwiseRequest:
     references: Iterable[str]
     sources: str | Iterable[str] | None = None
     metric: str = DEFAULT_METRIC
+    force: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +51,7 @@ class MbrRequest:
     weights: Sequence[float] | None = None
     metric: str = DEFAULT_METRIC
     language_sample: Sequence[str] | None = None
+    force: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +61,7 @@ class ExplainRequest:
     sources: str | Iterable[str] | None = None
     metric: str = DEFAULT_METRIC
     language_sample: Sequence[str] | None = None
+    force: bool = False
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ class CompareRequest:
     resamples: int = 10_000
     seed: int = 0
     confidence: float = 0.95
+    force: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +48,7 @@ class AnalyseRequest:
     resamples: int = 1000
     seed: int = 0
     confidence: float = 0.95
+    force: bool = False
 
     def __post_init__(self) -> None:
         """On the wire a label is a string."""
@@ -83,6 +85,7 @@ class CorrelateRequest:
     resamples: int = 1000
     seed: int = 0
     confidence: float = 0.95
+    force: bool = False
 
     def __post_init__(self) -> None:
         """On the wire a missing score is NaN and a label is a string."""

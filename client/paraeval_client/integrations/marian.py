@@ -39,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
         "-m", "--metric", metavar="SPEC", default=DEFAULT_METRIC, help="default: %(default)s"
     )
     parser.add_argument("--encoding", default="utf-8", help="of the files (default: utf-8)")
+    parser.add_argument("--force", action="store_true", help="accept text that seems wrapped")
     parser.add_argument("--server", metavar="ADDRESS", help="also PARAEVAL_SERVER")
     return parser
 
@@ -48,7 +49,9 @@ def _score(arguments: argparse.Namespace) -> float:
     rows = list(read_aligned([arguments.output, *arguments.references], arguments.encoding))
     scoring = Scoring([spec], arguments.server)
     scores = scoring.corpus_scores(
-        hypotheses=[row[0] for row in rows], references=[row[1:] for row in rows]
+        hypotheses=[row[0] for row in rows],
+        references=[row[1:] for row in rows],
+        force=arguments.force,
     )
     return scoring.to_maximise(spec, scores[spec])
 

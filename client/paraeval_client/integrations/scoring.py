@@ -14,6 +14,7 @@ from paraeval_client.errors import InputTypeError
 from paraeval_client.results.parts import Part
 from paraeval_client.results.scores import MetricInfo, Result, empty_notice
 from paraeval_client.segments import (
+    checked_segments,
     metric_name,
     sample_of,
     spec_list,
@@ -52,9 +53,12 @@ class Scoring:
         result: Result = self.scorer.finalize(metric=spec, statistics=statistics)
         return result
 
-    def corpus_scores(self, **texts: Any) -> dict[str, float]:
+    def corpus_scores(self, *, force: bool = False, **texts: Any) -> dict[str, float]:
         """Score the arguments of `measure` as a whole corpus."""
-        parts = self.measure(**texts, language_sample=sample_of(texts))
+        if not force:
+            columns = map(texts.get, ("references", "sources"))
+            checked_segments(texts["hypotheses"], *columns).check_unwrapped()
+        parts = self.measure(**texts, language_sample=sample_of(texts), force=True)
         results = {spec: self.finalize(spec, part.statistics) for spec, part in parts.items()}
         if notice := empty_notice([next(iter(results.values())).details]):
             print(f"paraeval: {notice}", file=sys.stderr)

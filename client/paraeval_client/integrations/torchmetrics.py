@@ -9,8 +9,15 @@ from torchmetrics import Metric
 
 from paraeval_client.errors import SignatureError
 from paraeval_client.integrations.scoring import Scorer, Scoring
-from paraeval_client.samples import ENOUGH_TEXTS
-from paraeval_client.segments import DEFAULT_METRIC, ReferencesArgument, SourcesArgument, sample_of
+from paraeval_client.samples import ENOUGH_TEXTS, SAMPLE_TEXTS
+from paraeval_client.segments import (
+    DEFAULT_METRIC,
+    ReferencesArgument,
+    SourcesArgument,
+    checked_segments,
+    sample_of,
+)
+from paraeval_client.wrapped import check_unwrapped
 
 
 class CorpusScore(Metric):  # type: ignore[misc]
@@ -20,11 +27,17 @@ class CorpusScore(Metric):  # type: ignore[misc]
     full_state_update = False
 
     def __init__(
-        self, metric: str = DEFAULT_METRIC, *, scorer: Scorer = None, **settings: Any
+        self,
+        metric: str = DEFAULT_METRIC,
+        *,
+        scorer: Scorer = None,
+        force: bool = False,
+        **settings: Any,
     ) -> None:
         super().__init__(**settings)
         self.metric, self._scoring = metric, Scoring([metric], scorer)
         self._sample: list[str] | None = None
+        self._first: list[tuple[str, Any]] | None = None if force else []
         # torchmetrics expects one direction per class, and refuses a plain assignment.
         object.__setattr__(self, "higher_is_better", self._scoring.infos[metric].higher_is_better)
         empty = self._scoring.empty[metric]
@@ -41,14 +54,26 @@ class CorpusScore(Metric):  # type: ignore[misc]
         sources: SourcesArgument | None = None,
     ) -> None:
         """`target[i]` is the string, or strings, for `preds[i]`, and `sources[i]` its source."""
+        preds = _reusable(preds)
         texts = {"references": _reusable(target), "sources": _reusable(sources)}
         if self._sample is None:  # Statistics only add up in one language, so this is final.
             first = sample_of(texts)
             self._sample = first if len(first) >= ENOUGH_TEXTS else [] if first else None
         sample = self._sample or ()
-        part = self._scoring.measure(hypotheses=preds, **texts, language_sample=sample)[self.metric]
+        self._check_first(preds, texts)
+        parts = self._scoring.measure(hypotheses=preds, **texts, language_sample=sample, force=True)
+        part = parts[self.metric]
         self.statistics += self.statistics.new_tensor(part.statistics)
         self.signed += self.signed.new_tensor([1, self._checksum])
+
+    def _check_first(self, preds: Iterable[str], texts: dict[str, Any]) -> None:
+        """The first rows are checked together, however small the batches. Later ones pass."""
+        if self._first is not None and len(self._first) < SAMPLE_TEXTS:
+            left, right, _ = checked_segments(preds, texts["references"], texts["sources"])
+            rows = right.rows() if right else [""] * len(left.texts)
+            first = self._first + list(zip(left.texts, rows, strict=True))
+            check_unwrapped([row[0] for row in first], [row[1] for row in first], is_part=True)
+            self._first = first[:SAMPLE_TEXTS]
 
     def compute(self) -> torch.Tensor:
         updates, checksums = self.signed.tolist()

@@ -9,6 +9,7 @@ from paraeval_client import segments
 from paraeval_client.errors import InputError
 from paraeval_client.integrations.labels import LabelIndex, Tokens
 from paraeval_client.integrations.scoring import Scorer, Scoring
+from paraeval_client.wrapped import check_unwrapped
 
 
 class ComputeMetrics:
@@ -28,8 +29,9 @@ class ComputeMetrics:
         references: segments.ReferencesArgument | None = None,
         sources: Iterable[str] | None = None,
         scorer: Scorer = None,
+        force: bool = False,
     ) -> None:
-        self.tokenizer = tokenizer
+        self.tokenizer, self.force = tokenizer, force
         self._scoring = Scoring(metrics, scorer)
         self._batches: list[tuple[list[Tokens], ...]] = []
         self.references, self.sources = references, None
@@ -50,6 +52,8 @@ class ComputeMetrics:
         flat = segments.flatten_references(() if references is None else references)
         texts = iter(flat.texts)
         self._references = [list(islice(texts, count)) for count in flat.counts]
+        if not self.force:  # Now, and not hours later at the first validation.
+            check_unwrapped(references=self._references)
         self._index = LabelIndex(self.tokenizer, self._references)
 
     @property
@@ -72,7 +76,10 @@ class ComputeMetrics:
         )
         references, sources = self._texts(labels, self._decode(inputs))
         return self._scoring.corpus_scores(
-            hypotheses=self._decode(predictions), references=references, sources=sources
+            hypotheses=self._decode(predictions),
+            references=references,
+            sources=sources,
+            force=self.force,
         )
 
     def _inputs(self, evaluation: Any) -> list[Tokens]:

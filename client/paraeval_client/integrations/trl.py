@@ -9,10 +9,10 @@ from typing import Any, Literal
 from paraeval_client import segments
 from paraeval_client.errors import InputError, InputTypeError
 from paraeval_client.integrations.answers import PLACEHOLDER, THINK_TAGS, AnswerFinder, Completion
-from paraeval_client.integrations.scoring import Scorer, Scoring
+from paraeval_client.integrations.runs import Run
+from paraeval_client.integrations.scoring import Scorer
 from paraeval_client.references import ReferenceSet
-from paraeval_client.samples import ENOUGH_TEXTS, SAMPLE_TEXTS
-from paraeval_client.segments import sample_of
+from paraeval_client.spellings import rows_by_language
 
 _CHOSEN_VALUE = re.compile(r"[:,]\s*value\s*=")
 _SIGNS = {"sum": "+", "product": "*"}
@@ -32,6 +32,10 @@ class Reward:
     The answer is what follows a leading block in `reasoning_tags`, and stands where
     `answer_pattern` has `{answer}`. With `require_reasoning`, a completion that closes no such
     block has no answer. A completion with no answer, or with several, is scored as an empty one.
+    A chat model's end and padding tokens are taken off.
+
+    A row is scored in the language of its `lp` or `language` cell, or else of its reference.
+    `force` accepts references that seem to be wrapped, as subwords or a list's `repr` are.
     """
 
     def __init__(
@@ -45,6 +49,7 @@ class Reward:
         reasoning_tags: tuple[str, str] | None = THINK_TAGS,
         require_reasoning: bool = False,
         scorer: Scorer = None,
+        force: bool = False,
     ) -> None:
         self._finder = AnswerFinder(answer_pattern, reasoning_tags, require_reasoning)
         self.metric, self.reference_column = metric, reference_column
@@ -53,9 +58,10 @@ class Reward:
             raise InputError(f"combine must be 'sum' or 'product', not {combine!r}")
         self._weights, self.combine = _checked_weights(metric), combine
         self.__name__ = _SIGNS[combine].join(self._weights)  # TRL logs the reward under this name.
-        self._scoring = Scoring(list(self._weights), scorer)
+        self._force = force
+        self._runs: dict[str | None, Run] = {None: Run(list(self._weights), None, scorer, force)}
+        self._scoring = self._runs[None].scoring
         self._needs = sorted(self._scoring.needs)  # References come before sources.
-        self._sample: list[str] = []
         for spec, info in self._scoring.infos.items():
             _refuse_one_sided(spec, info.options.get("value", "f"))
             if combine == "product" and not info.higher_is_better:
@@ -70,10 +76,24 @@ class Reward:
                 given[need] = column = segments.ordered(column, need)
                 judged -= {row for row, cell in enumerate(column) if cell is None}
             _CHECK_COUNT[need](len(texts), len(column))
-        rows = sorted(judged)
-        taken = {need: _take(column, rows) for need, column in given.items()}
-        by_row = dict(zip(rows, self._rewards(_take(texts, rows), taken), strict=True))
-        return [by_row.get(row) for row in range(len(texts))]
+        rewards: list[float | None] = [None] * len(texts)
+        for code, rows in rows_by_language(columns, sorted(judged)).items():
+            taken = {need: _take(column, rows) for need, column in given.items()}
+            scores = self._run(code).scores(_take(texts, rows), taken)
+            for row, reward in zip(rows, map(self._combined, scores), strict=True):
+                rewards[row] = reward
+        return rewards
+
+    def _run(self, code: str | None) -> Run:
+        if code not in self._runs:
+            try:
+                run = Run(list(self._weights), code, self._scoring.scorer, self._force)
+            except InputError as error:
+                if "unknown language" not in str(error):
+                    raise
+                run = self._runs[None]  # The column is of something else.
+            self._runs[code] = run
+        return self._runs[code]
 
     def _needed_columns(self, columns: dict[str, Any]) -> dict[str, Any]:
         names = {"references": self.reference_column, "sources": self.source_column}
@@ -89,12 +109,6 @@ class Reward:
                 )
         return needed
 
-    def _rewards(self, texts: list[str], columns: dict[str, Any]) -> list[float]:
-        sample = self._language_sample(columns)
-        parts = self._scoring.measure(hypotheses=texts, **columns, language_sample=sample)
-        rows = zip(*(parts[spec].segments for spec in self._weights), strict=True)
-        return list(map(self._combined, rows))
-
     def _combined(self, scores: Sequence[float]) -> float:
         terms = zip(self._weights.items(), scores, strict=True)
         if self.combine == "product":
@@ -102,15 +116,6 @@ class Reward:
         return sum(
             weight * self._scoring.to_maximise(spec, score) for (spec, weight), score in terms
         )
-
-    def _language_sample(self, columns: dict[str, Any]) -> list[str]:
-        """The first references of the run, so that one odd prompt does not decide its language."""
-        if (before := len(self._sample)) < SAMPLE_TEXTS:
-            self._sample = list(dict.fromkeys(self._sample + sample_of(columns)))[:SAMPLE_TEXTS]
-            if before < ENOUGH_TEXTS <= len(self._sample):  # Refuse a wrong language, once.
-                texts = dict.fromkeys(["hypotheses", *self._needs], self._sample)
-                self._scoring.corpus_scores(**texts)
-        return self._sample
 
 
 def _checked_weights(metric: object) -> dict[str, float]:

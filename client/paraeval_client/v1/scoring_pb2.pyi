@@ -6,7 +6,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ScoreRequest(_message.Message):
-    __slots__ = ("hypotheses", "references", "reference_counts", "metrics", "reference_set", "rows", "partial", "sources", "source_places", "language_sample")
+    __slots__ = ("hypotheses", "references", "reference_counts", "metrics", "reference_set", "rows", "partial", "sources", "source_places", "language_sample", "force")
     HYPOTHESES_FIELD_NUMBER: _ClassVar[int]
     REFERENCES_FIELD_NUMBER: _ClassVar[int]
     REFERENCE_COUNTS_FIELD_NUMBER: _ClassVar[int]
@@ -17,6 +17,7 @@ class ScoreRequest(_message.Message):
     SOURCES_FIELD_NUMBER: _ClassVar[int]
     SOURCE_PLACES_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_SAMPLE_FIELD_NUMBER: _ClassVar[int]
+    FORCE_FIELD_NUMBER: _ClassVar[int]
     hypotheses: _containers.RepeatedScalarFieldContainer[str]
     references: _containers.RepeatedScalarFieldContainer[str]
     reference_counts: _containers.RepeatedScalarFieldContainer[int]
@@ -27,7 +28,8 @@ class ScoreRequest(_message.Message):
     sources: _containers.RepeatedScalarFieldContainer[str]
     source_places: _containers.RepeatedScalarFieldContainer[int]
     language_sample: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, hypotheses: _Optional[_Iterable[str]] = ..., references: _Optional[_Iterable[str]] = ..., reference_counts: _Optional[_Iterable[int]] = ..., metrics: _Optional[_Iterable[str]] = ..., reference_set: _Optional[str] = ..., rows: _Optional[_Iterable[int]] = ..., partial: bool = ..., sources: _Optional[_Iterable[str]] = ..., source_places: _Optional[_Iterable[int]] = ..., language_sample: _Optional[_Iterable[str]] = ...) -> None: ...
+    force: bool
+    def __init__(self, hypotheses: _Optional[_Iterable[str]] = ..., references: _Optional[_Iterable[str]] = ..., reference_counts: _Optional[_Iterable[int]] = ..., metrics: _Optional[_Iterable[str]] = ..., reference_set: _Optional[str] = ..., rows: _Optional[_Iterable[int]] = ..., partial: bool = ..., sources: _Optional[_Iterable[str]] = ..., source_places: _Optional[_Iterable[int]] = ..., language_sample: _Optional[_Iterable[str]] = ..., force: bool = ...) -> None: ...
 
 class ScoreResponse(_message.Message):
     __slots__ = ("results", "default_metrics")
@@ -91,16 +93,18 @@ class RegisterReferencesResponse(_message.Message):
     def __init__(self, id: _Optional[str] = ..., scores: _Optional[_Union[ScoreResponse, _Mapping]] = ...) -> None: ...
 
 class PairwiseRequest(_message.Message):
-    __slots__ = ("hypotheses", "references", "metric", "sources")
+    __slots__ = ("hypotheses", "references", "metric", "sources", "force")
     HYPOTHESES_FIELD_NUMBER: _ClassVar[int]
     REFERENCES_FIELD_NUMBER: _ClassVar[int]
     METRIC_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
+    FORCE_FIELD_NUMBER: _ClassVar[int]
     hypotheses: _containers.RepeatedScalarFieldContainer[str]
     references: _containers.RepeatedScalarFieldContainer[str]
     metric: str
     sources: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, hypotheses: _Optional[_Iterable[str]] = ..., references: _Optional[_Iterable[str]] = ..., metric: _Optional[str] = ..., sources: _Optional[_Iterable[str]] = ...) -> None: ...
+    force: bool
+    def __init__(self, hypotheses: _Optional[_Iterable[str]] = ..., references: _Optional[_Iterable[str]] = ..., metric: _Optional[str] = ..., sources: _Optional[_Iterable[str]] = ..., force: bool = ...) -> None: ...
 
 class PairwiseResponse(_message.Message):
     __slots__ = ("rows", "signature")
@@ -116,7 +120,7 @@ class PairwiseResponse(_message.Message):
     def __init__(self, rows: _Optional[_Iterable[_Union[PairwiseResponse.Row, _Mapping]]] = ..., signature: _Optional[str] = ...) -> None: ...
 
 class MbrRequest(_message.Message):
-    __slots__ = ("hypotheses", "references", "weights", "metric", "sources", "language_sample")
+    __slots__ = ("hypotheses", "references", "weights", "metric", "sources", "language_sample", "force")
     class Samples(_message.Message):
         __slots__ = ("texts",)
         TEXTS_FIELD_NUMBER: _ClassVar[int]
@@ -133,13 +137,15 @@ class MbrRequest(_message.Message):
     METRIC_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_SAMPLE_FIELD_NUMBER: _ClassVar[int]
+    FORCE_FIELD_NUMBER: _ClassVar[int]
     hypotheses: _containers.RepeatedScalarFieldContainer[str]
     references: MbrRequest.Samples
     weights: MbrRequest.Weights
     metric: str
     sources: _containers.RepeatedScalarFieldContainer[str]
     language_sample: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, hypotheses: _Optional[_Iterable[str]] = ..., references: _Optional[_Union[MbrRequest.Samples, _Mapping]] = ..., weights: _Optional[_Union[MbrRequest.Weights, _Mapping]] = ..., metric: _Optional[str] = ..., sources: _Optional[_Iterable[str]] = ..., language_sample: _Optional[_Iterable[str]] = ...) -> None: ...
+    force: bool
+    def __init__(self, hypotheses: _Optional[_Iterable[str]] = ..., references: _Optional[_Union[MbrRequest.Samples, _Mapping]] = ..., weights: _Optional[_Union[MbrRequest.Weights, _Mapping]] = ..., metric: _Optional[str] = ..., sources: _Optional[_Iterable[str]] = ..., language_sample: _Optional[_Iterable[str]] = ..., force: bool = ...) -> None: ...
 
 class MbrResponse(_message.Message):
     __slots__ = ("index", "hypothesis", "expected_scores", "signature")
@@ -154,18 +160,20 @@ class MbrResponse(_message.Message):
     def __init__(self, index: _Optional[int] = ..., hypothesis: _Optional[str] = ..., expected_scores: _Optional[_Iterable[float]] = ..., signature: _Optional[str] = ...) -> None: ...
 
 class ExplainRequest(_message.Message):
-    __slots__ = ("hypothesis", "references", "metric", "sources", "language_sample")
+    __slots__ = ("hypothesis", "references", "metric", "sources", "language_sample", "force")
     HYPOTHESIS_FIELD_NUMBER: _ClassVar[int]
     REFERENCES_FIELD_NUMBER: _ClassVar[int]
     METRIC_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_SAMPLE_FIELD_NUMBER: _ClassVar[int]
+    FORCE_FIELD_NUMBER: _ClassVar[int]
     hypothesis: str
     references: _containers.RepeatedScalarFieldContainer[str]
     metric: str
     sources: _containers.RepeatedScalarFieldContainer[str]
     language_sample: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, hypothesis: _Optional[str] = ..., references: _Optional[_Iterable[str]] = ..., metric: _Optional[str] = ..., sources: _Optional[_Iterable[str]] = ..., language_sample: _Optional[_Iterable[str]] = ...) -> None: ...
+    force: bool
+    def __init__(self, hypothesis: _Optional[str] = ..., references: _Optional[_Iterable[str]] = ..., metric: _Optional[str] = ..., sources: _Optional[_Iterable[str]] = ..., language_sample: _Optional[_Iterable[str]] = ..., force: bool = ...) -> None: ...
 
 class Explanation(_message.Message):
     __slots__ = ("score", "details", "signature", "hypothesis", "references", "matches", "words", "source", "errors", "claims")

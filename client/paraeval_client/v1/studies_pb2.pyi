@@ -22,7 +22,7 @@ class ScoreColumn(_message.Message):
     def __init__(self, name: _Optional[str] = ..., scores: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class CompareRequest(_message.Message):
-    __slots__ = ("systems", "references", "metrics", "scores", "lower_is_better", "baseline", "all_pairs", "test", "resamples", "seed", "confidence", "sources")
+    __slots__ = ("systems", "references", "metrics", "scores", "lower_is_better", "baseline", "all_pairs", "test", "resamples", "seed", "confidence", "sources", "force")
     class System(_message.Message):
         __slots__ = ("name", "hypotheses")
         NAME_FIELD_NUMBER: _ClassVar[int]
@@ -49,6 +49,7 @@ class CompareRequest(_message.Message):
     SEED_FIELD_NUMBER: _ClassVar[int]
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
+    FORCE_FIELD_NUMBER: _ClassVar[int]
     systems: _containers.RepeatedCompositeFieldContainer[CompareRequest.System]
     references: _containers.RepeatedCompositeFieldContainer[StudyReferences]
     metrics: _containers.RepeatedScalarFieldContainer[str]
@@ -61,7 +62,8 @@ class CompareRequest(_message.Message):
     seed: int
     confidence: float
     sources: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, systems: _Optional[_Iterable[_Union[CompareRequest.System, _Mapping]]] = ..., references: _Optional[_Iterable[_Union[StudyReferences, _Mapping]]] = ..., metrics: _Optional[_Iterable[str]] = ..., scores: _Optional[_Iterable[_Union[CompareRequest.OutsideMetric, _Mapping]]] = ..., lower_is_better: _Optional[_Iterable[str]] = ..., baseline: _Optional[str] = ..., all_pairs: bool = ..., test: _Optional[str] = ..., resamples: _Optional[int] = ..., seed: _Optional[int] = ..., confidence: _Optional[float] = ..., sources: _Optional[_Iterable[str]] = ...) -> None: ...
+    force: bool
+    def __init__(self, systems: _Optional[_Iterable[_Union[CompareRequest.System, _Mapping]]] = ..., references: _Optional[_Iterable[_Union[StudyReferences, _Mapping]]] = ..., metrics: _Optional[_Iterable[str]] = ..., scores: _Optional[_Iterable[_Union[CompareRequest.OutsideMetric, _Mapping]]] = ..., lower_is_better: _Optional[_Iterable[str]] = ..., baseline: _Optional[str] = ..., all_pairs: bool = ..., test: _Optional[str] = ..., resamples: _Optional[int] = ..., seed: _Optional[int] = ..., confidence: _Optional[float] = ..., sources: _Optional[_Iterable[str]] = ..., force: bool = ...) -> None: ...
 
 class CompareResponse(_message.Message):
     __slots__ = ("systems", "tests", "test", "resamples", "seed", "confidence")
@@ -144,7 +146,7 @@ class SystemTest(_message.Message):
     def __init__(self, metric: _Optional[str] = ..., baseline: _Optional[str] = ..., system: _Optional[str] = ..., difference: _Optional[float] = ..., p_value: _Optional[float] = ..., adjusted_p_value: _Optional[float] = ..., exact: bool = ..., winner: _Optional[str] = ...) -> None: ...
 
 class AnalyseRequest(_message.Message):
-    __slots__ = ("systems", "references", "sources", "metrics", "scores", "lower_is_better", "language", "glossary", "groups", "baseline", "all_pairs", "resamples", "seed", "confidence")
+    __slots__ = ("systems", "references", "sources", "metrics", "scores", "lower_is_better", "language", "glossary", "groups", "baseline", "all_pairs", "resamples", "seed", "confidence", "force")
     class Term(_message.Message):
         __slots__ = ("source", "translations")
         SOURCE_FIELD_NUMBER: _ClassVar[int]
@@ -173,6 +175,7 @@ class AnalyseRequest(_message.Message):
     RESAMPLES_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    FORCE_FIELD_NUMBER: _ClassVar[int]
     systems: _containers.RepeatedCompositeFieldContainer[CompareRequest.System]
     references: _containers.RepeatedCompositeFieldContainer[StudyReferences]
     sources: _containers.RepeatedScalarFieldContainer[str]
@@ -187,7 +190,8 @@ class AnalyseRequest(_message.Message):
     resamples: int
     seed: int
     confidence: float
-    def __init__(self, systems: _Optional[_Iterable[_Union[CompareRequest.System, _Mapping]]] = ..., references: _Optional[_Iterable[_Union[StudyReferences, _Mapping]]] = ..., sources: _Optional[_Iterable[str]] = ..., metrics: _Optional[_Iterable[str]] = ..., scores: _Optional[_Iterable[_Union[CompareRequest.OutsideMetric, _Mapping]]] = ..., lower_is_better: _Optional[_Iterable[str]] = ..., language: _Optional[str] = ..., glossary: _Optional[_Iterable[_Union[AnalyseRequest.Term, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[AnalyseRequest.Column, _Mapping]]] = ..., baseline: _Optional[str] = ..., all_pairs: bool = ..., resamples: _Optional[int] = ..., seed: _Optional[int] = ..., confidence: _Optional[float] = ...) -> None: ...
+    force: bool
+    def __init__(self, systems: _Optional[_Iterable[_Union[CompareRequest.System, _Mapping]]] = ..., references: _Optional[_Iterable[_Union[StudyReferences, _Mapping]]] = ..., sources: _Optional[_Iterable[str]] = ..., metrics: _Optional[_Iterable[str]] = ..., scores: _Optional[_Iterable[_Union[CompareRequest.OutsideMetric, _Mapping]]] = ..., lower_is_better: _Optional[_Iterable[str]] = ..., language: _Optional[str] = ..., glossary: _Optional[_Iterable[_Union[AnalyseRequest.Term, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[AnalyseRequest.Column, _Mapping]]] = ..., baseline: _Optional[str] = ..., all_pairs: bool = ..., resamples: _Optional[int] = ..., seed: _Optional[int] = ..., confidence: _Optional[float] = ..., force: bool = ...) -> None: ...
 
 class AnalyseResponse(_message.Message):
     __slots__ = ("systems", "gaps", "unchecked", "language", "lengths", "resamples", "seed", "confidence")
@@ -310,7 +314,7 @@ class Gap(_message.Message):
     def __init__(self, baseline: _Optional[str] = ..., system: _Optional[str] = ..., metric: _Optional[str] = ..., whole: _Optional[_Union[Gap.Part, _Mapping]] = ..., problems: _Optional[_Iterable[_Union[Gap.Part, _Mapping]]] = ..., lengths: _Optional[_Iterable[_Union[Gap.Part, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[Gap.Column, _Mapping]]] = ..., frequencies: _Optional[_Iterable[_Union[Gap.Part, _Mapping]]] = ..., words: _Optional[_Iterable[_Union[Gap.Part, _Mapping]]] = ..., phrases: _Optional[_Iterable[_Union[Gap.Part, _Mapping]]] = ...) -> None: ...
 
 class CorrelateRequest(_message.Message):
-    __slots__ = ("human", "hypotheses", "references", "metrics", "scores", "lower_is_better", "systems", "items", "language_pairs", "groups", "is_human", "include_humans", "first_reference", "system_score", "undefined_groups", "human_gap", "single_references", "rank_humans", "rank_by", "test", "resample", "resamples", "seed", "confidence", "sources")
+    __slots__ = ("human", "hypotheses", "references", "metrics", "scores", "lower_is_better", "systems", "items", "language_pairs", "groups", "is_human", "include_humans", "first_reference", "system_score", "undefined_groups", "human_gap", "single_references", "rank_humans", "rank_by", "test", "resample", "resamples", "seed", "confidence", "sources", "force")
     HUMAN_FIELD_NUMBER: _ClassVar[int]
     HYPOTHESES_FIELD_NUMBER: _ClassVar[int]
     REFERENCES_FIELD_NUMBER: _ClassVar[int]
@@ -336,6 +340,7 @@ class CorrelateRequest(_message.Message):
     SEED_FIELD_NUMBER: _ClassVar[int]
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
+    FORCE_FIELD_NUMBER: _ClassVar[int]
     human: _containers.RepeatedScalarFieldContainer[float]
     hypotheses: _containers.RepeatedScalarFieldContainer[str]
     references: _containers.RepeatedCompositeFieldContainer[StudyReferences]
@@ -361,7 +366,8 @@ class CorrelateRequest(_message.Message):
     seed: int
     confidence: float
     sources: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, human: _Optional[_Iterable[float]] = ..., hypotheses: _Optional[_Iterable[str]] = ..., references: _Optional[_Iterable[_Union[StudyReferences, _Mapping]]] = ..., metrics: _Optional[_Iterable[str]] = ..., scores: _Optional[_Iterable[_Union[ScoreColumn, _Mapping]]] = ..., lower_is_better: _Optional[_Iterable[str]] = ..., systems: _Optional[_Iterable[str]] = ..., items: _Optional[_Iterable[str]] = ..., language_pairs: _Optional[_Iterable[str]] = ..., groups: _Optional[_Iterable[str]] = ..., is_human: _Optional[_Iterable[bool]] = ..., include_humans: bool = ..., first_reference: bool = ..., system_score: _Optional[str] = ..., undefined_groups: _Optional[str] = ..., human_gap: _Optional[float] = ..., single_references: bool = ..., rank_humans: bool = ..., rank_by: _Optional[_Iterable[str]] = ..., test: _Optional[str] = ..., resample: _Optional[str] = ..., resamples: _Optional[int] = ..., seed: _Optional[int] = ..., confidence: _Optional[float] = ..., sources: _Optional[_Iterable[str]] = ...) -> None: ...
+    force: bool
+    def __init__(self, human: _Optional[_Iterable[float]] = ..., hypotheses: _Optional[_Iterable[str]] = ..., references: _Optional[_Iterable[_Union[StudyReferences, _Mapping]]] = ..., metrics: _Optional[_Iterable[str]] = ..., scores: _Optional[_Iterable[_Union[ScoreColumn, _Mapping]]] = ..., lower_is_better: _Optional[_Iterable[str]] = ..., systems: _Optional[_Iterable[str]] = ..., items: _Optional[_Iterable[str]] = ..., language_pairs: _Optional[_Iterable[str]] = ..., groups: _Optional[_Iterable[str]] = ..., is_human: _Optional[_Iterable[bool]] = ..., include_humans: bool = ..., first_reference: bool = ..., system_score: _Optional[str] = ..., undefined_groups: _Optional[str] = ..., human_gap: _Optional[float] = ..., single_references: bool = ..., rank_humans: bool = ..., rank_by: _Optional[_Iterable[str]] = ..., test: _Optional[str] = ..., resample: _Optional[str] = ..., resamples: _Optional[int] = ..., seed: _Optional[int] = ..., confidence: _Optional[float] = ..., sources: _Optional[_Iterable[str]] = ..., force: bool = ...) -> None: ...
 
 class CorrelateResponse(_message.Message):
     __slots__ = ("metrics", "ranked_by", "tests", "single_references", "humans", "rows", "left_out", "items", "systems", "human", "test", "resample", "resamples", "seed", "confidence")

@@ -74,6 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
             resamples=arguments.resamples,
             seed=arguments.seed,
             confidence=arguments.confidence,
+            force=True,
         )
     analysis = study_options.relabelled(analysis, labels, "gaps")
     if arguments.html:

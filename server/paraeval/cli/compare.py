@@ -98,6 +98,7 @@ def _compare(
             lower_is_better=arguments.lower_is_better,
             baseline=arguments.baseline,
             all_pairs=arguments.all_pairs,
+            force=True,
             **study_options.resampling(arguments),
         )
     comparison = study_options.relabelled(comparison, labels, "tests")

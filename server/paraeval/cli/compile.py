@@ -32,7 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from paraeval.engine import LOCAL_ENGINE
     from paraeval.languages.codes import read_language
-    from paraeval.languages.model import guess
+    from paraeval.languages.model import known_languages
+    from paraeval.languages.screen import word_list
     from paraeval.metrics.registry import METRICS, NEURAL
 
     def prepare(spec: str) -> None:
@@ -45,7 +46,8 @@ def run(arguments: argparse.Namespace) -> None:
         for name in METRICS.keys() - NEURAL:
             with suppress(InputError):  # Not every metric works in every language.
                 prepare(f"{name}:language={language}")
-    guess("")  # Unpacks the model that identifies languages.
+    for code in known_languages():
+        word_list(code)
     for spec in arguments.metrics:
         prepare(spec)
     if UNSAVED:

@@ -113,6 +113,7 @@ def run(arguments: argparse.Namespace) -> None:
         study = scorer.correlate(
             **_columns(judgments),
             metrics=list(labels),
+            force=True,
             lower_is_better=[
                 HUMAN if name == judgments.human else name for name in arguments.lower_is_better
             ],

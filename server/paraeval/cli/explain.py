@@ -51,6 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
         sources=source,
         metric=in_language(spec, target_of(pair)),
         language_sample=sample,
+        force=arguments.force or bool(_files(arguments)),  # Files are checked as they are read.
     )
     if arguments.html:
         from paraeval.report.html.explanation import write_explanation

@@ -14,12 +14,13 @@ from paraeval.cli.flags import input_options, options, text_options
 from paraeval.formats.candidates import Candidates, line_candidates, record_candidates, with_sources
 from paraeval.formats.output import STDOUT, open_output
 from paraeval.formats.places import located
-from paraeval.formats.preprocessing import check_subwords
+from paraeval.formats.preprocessing import SAMPLED_TEXTS
 from paraeval.report.terminal import progress, visible
 from paraeval_client.errors import InputError
 from paraeval_client.results.scores import Selection
 from paraeval_client.samples import sample_of_rows
 from paraeval_client.segments import DEFAULT_METRIC
+from paraeval_client.wrapped import check_unwrapped
 
 _SAMPLED_SETS = 100
 
@@ -99,8 +100,9 @@ def _candidates(arguments: argparse.Namespace) -> Iterator[Candidates]:
 def _checked(sets: Iterator[Candidates]) -> Iterator[Candidates]:
     first = list(islice(sets, _SAMPLED_SETS))
     for side in ("hypotheses", "references") if first else ():
-        texts = [text for each in first for text in getattr(each, side) or () if text]
-        check_subwords(texts, first[0].place)
+        texts = [text for each in first for text in getattr(each, side) or ()]
+        names = first[0].place, ""
+        check_unwrapped(texts, names=names, is_one_segment=len(first) == 1, rows=SAMPLED_TEXTS)
     return chain(first, sets)
 
 
@@ -122,6 +124,7 @@ def _select(arguments: argparse.Namespace, sets: Iterator[Candidates]) -> Iterat
                     weights=weights,
                     metric=spec,
                     language_sample=sample,
+                    force=True,
                 )
             advance(1)
     if place is None:
@@ -129,7 +132,7 @@ def _select(arguments: argparse.Namespace, sets: Iterator[Candidates]) -> Iterat
 
 
 def _language_sample(sets: list[Candidates], needs: set[str]) -> list[str]:
-    """One language holds for all the sets. Without references, the candidates stand for them."""
+    """It decides for sets too short to tell. Without references, the candidates stand for them."""
     rows = [each.references or each.hypotheses for each in sets if "references" in needs]
     return sample_of_rows(rows, [each.source for each in sets if each.source])
 

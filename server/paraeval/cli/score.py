@@ -18,7 +18,7 @@ from paraeval.formats.text_files import Format, open_text
 from paraeval.report import scores as report
 from paraeval.report.segment_scores import SegmentFile, SegmentLines
 from paraeval.report.terminal import progress
-from paraeval_client.errors import InputError
+from paraeval_client.errors import InputError, MixedLanguagesError
 from paraeval_client.samples import sample_of_rows
 
 _COUNTED_BYTES = 200_000_000
@@ -124,7 +124,12 @@ def _score_here(
             for writer, file in outputs:
                 writer.write(file, block, scores)
             advance(len(block.lines))
-        return totals.results(scorer.finalize)
+        try:
+            return totals.results(scorer.finalize)
+        except MixedLanguagesError:
+            if arguments.sentence_level and not _is_json(arguments):  # No corpus score is printed.
+                return {}
+            raise
 
 
 def _scorer(arguments: argparse.Namespace, specs: dict[str, str]) -> Any:

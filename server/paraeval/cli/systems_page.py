@@ -43,7 +43,9 @@ def write_comparison(
             analysis = _analysed(arguments, scorer, outputs, comparison)
         except ParaEvalError as error:  # A server may offer `compare` alone, or set lower limits.
             tell(f"the page has no problems or gaps: {error}")
-    retester = Retester(partial(scorer.compare, **resampling(arguments)), outputs, labels)
+    retester = Retester(
+        partial(scorer.compare, force=True, **resampling(arguments)), outputs, labels
+    )
     report = Report(outputs, comparison, groups, analysis, arguments.group_by)
     write_systems(arguments.html, report, retester, _matcher(scorer, outputs, labels))
 
@@ -58,7 +60,7 @@ def write_analysis(
     """The tests are those that `compare --all-pairs` makes by default."""
     plan = {"seed": analysis.seed, "confidence": analysis.confidence}
     plan |= {} if analysis.resamples else {"resamples": 0}
-    retester = Retester(partial(scorer.compare, **plan), outputs, labels)
+    retester = Retester(partial(scorer.compare, force=True, **plan), outputs, labels)
     systems = [ComparedSystem(system.name, system.metrics) for system in analysis.systems]
     comparison = retester.paired(systems) or retester.tested(systems)
     report = Report(outputs, comparison, {}, analysis, arguments.group_by)
@@ -90,5 +92,6 @@ def _analysed(
         resamples=min(arguments.resamples, _GAP_RESAMPLES),
         seed=arguments.seed,
         confidence=arguments.confidence,
+        force=True,
     )
     return analysis

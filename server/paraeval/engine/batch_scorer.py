@@ -2,16 +2,20 @@
 
 import socket
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
 from paraeval.engine.core import Engine
 from paraeval.engine.measurement import Measurement
 from paraeval.formats.cells import listed_texts
+from paraeval.languages.codes import read_language
 from paraeval.runtime.limits import Limits
 from paraeval_client import segments
-from paraeval_client.errors import InputError
+from paraeval_client.errors import InputError, MixedLanguagesError
 from paraeval_client.results.parts import Part
+from paraeval_client.samples import ENOUGH_TEXTS
+from paraeval_client.spellings import in_language, rows_by_language
 
 
 class BatchScorer:
@@ -29,9 +33,10 @@ class BatchScorer:
         reference_column: str = "references",
         source_column: str = "source",
         threads: int | None = 1,
+        force: bool = False,
     ) -> None:
-        self.threads = threads
-        self._has_checked_language = False
+        self.threads, self.force = threads, force
+        self._is_checked = False
         self.limits = Limits.from_environment()
         parsed = {spec: self._engine().metric(spec) for spec in segments.spec_list(metrics)}
         self.signatures = {spec: metric.signature for spec, metric in parsed.items()}
@@ -44,6 +49,7 @@ class BatchScorer:
     def __call__(self, batch: Any) -> dict[str, list[float | None]]:
         """`batch[name]` gives a column, as in a dict of lists or a data frame.
 
+        Each row is scored in the language of its `lp` or `language` cell, or of its reference.
         A row that lacks a needed reference or source scores None. Dask passes one to learn the
         columns' types.
         """
@@ -56,18 +62,38 @@ class BatchScorer:
         if "sources" in texts:
             segments.check_source_count(len(hypotheses), len(texts["sources"]))
         absent = {row for cells in others for row, cell in enumerate(cells) if _is_missing(cell)}
+        scores: dict[str, list[float | None]] = {
+            spec: [None] * len(hypotheses) for spec in self.signatures
+        }
+        present = (row for row in range(len(hypotheses)) if row not in absent)
         for row, column in product(absent, texts.values()):
             column[row] = ""
-        scores: dict[str, list[float | None]] = {}
-        has_rows = len(absent) < len(hypotheses)
-        for spec, measured in self._measure(**texts).items():
-            # A wrong language must stop the first batch, but an odd batch must not stop the run.
-            is_checked = has_rows and not self._has_checked_language
-            scores[spec] = list((measured.result() if is_checked else measured).segments)
-            for row in absent:
-                scores[spec][row] = None
-        self._has_checked_language |= has_rows
+        checked = segments.checked_segments(hypotheses, *map(texts.get, ("references", "sources")))
+        if not (self.force or self._is_checked):
+            checked.check_unwrapped(is_part=True)
+        for code, rows in rows_by_language(batch, present).items():
+            own = {name: [column[row] for row in rows] for name, column in texts.items()}
+            for spec, found in self._segment_scores(own, code).items() if rows else ():
+                for row, score in zip(rows, found, strict=True):
+                    scores[spec][row] = score
+        self._is_checked |= len(absent) < len(hypotheses)
         return scores
+
+    def _segment_scores(self, texts: dict[str, Any], code: str | None) -> dict[str, list[float]]:
+        try:
+            code = code and str(read_language(code))
+        except InputError:  # The column is of something else.
+            code = None
+        specs = {spec: in_language(spec, code) for spec in self.signatures}
+        # A wrong language must stop the first batch, but an odd batch must not stop the run.
+        sample = segments.sample_of(texts)
+        if self._is_checked and len(sample) < ENOUGH_TEXTS:
+            sample = []
+        measured = self._measure(list(specs.values()), **texts, language_sample=sample, force=True)
+        with suppress(MixedLanguagesError):
+            for each in () if self._is_checked else measured.values():
+                each.result()
+        return {spec: measured[full].segments for spec, full in specs.items()}
 
     def measure(
         self,
@@ -76,18 +102,22 @@ class BatchScorer:
         references: segments.ReferencesArgument | None = None,
         sources: segments.SourcesArgument | None = None,
         language_sample: Sequence[str] | None = None,
+        force: bool = False,
     ) -> dict[str, Part]:
         """Score part of a corpus. An `Accumulator` joins the parts into the exact corpus score."""
-        return {
-            spec: Part(each.signature, each.statistics, each.segments)
-            for spec, each in self._measure(
-                language_sample, hypotheses=hypotheses, references=references, sources=sources
-            ).items()
-        }
+        measured = self._measure(
+            list(self.signatures),
+            hypotheses=hypotheses,
+            references=references,
+            sources=sources,
+            language_sample=language_sample,
+            force=force or self.force,
+        )
+        return {spec: Part(m.signature, m.statistics, m.segments) for spec, m in measured.items()}
 
-    def _measure(self, sample: Sequence[str] | None = None, **texts: Any) -> dict[str, Measurement]:
+    def _measure(self, specs: list[str], **arguments: Any) -> dict[str, Measurement]:
         engine = self._engine()
-        measured = engine.measure(**texts, metrics=list(self.signatures), language_sample=sample)
+        measured = engine.measure(**arguments, metrics=specs)
         for spec, expected in self.signatures.items():
             if (found := engine.metric(spec).signature) != expected:
                 raise InputError(

@@ -1,25 +1,32 @@
 """Running metrics on one chunk of a request, each on the texts that it needs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from paraeval.engine.chunks import Chunk
 from paraeval.engine.measurement import Measurement
-from paraeval.engine.references import EMPTY_HYPOTHESES
+from paraeval.engine.references import EMPTY_HYPOTHESES, References
 from paraeval.metrics.contract import Metric
 from paraeval.metrics.with_sources import SourceAndReferenceMetric, SourceMetric
 from paraeval.runtime.caller import check_caller
 from paraeval.text.batch import Texts
 
+Look = Callable[[Chunk, References | None], None]
+"""Sees a chunk with its references, while those are packed."""
 
-def measure_chunk(chunk: Chunk, metrics: Mapping[str, Metric[Any]]) -> dict[str, Measurement]:
-    return dict(measure_in_turn(chunk, metrics))
+
+def measure_chunk(
+    chunk: Chunk, metrics: Mapping[str, Metric[Any]], look: Look | None = None
+) -> dict[str, Measurement]:
+    return dict(measure_in_turn(chunk, metrics, look))
 
 
 def measure_in_turn(
-    chunk: Chunk, metrics: Mapping[str, Metric[Any]]
+    chunk: Chunk, metrics: Mapping[str, Metric[Any]], look: Look | None = None
 ) -> Iterator[tuple[str, Measurement]]:
     hypotheses, references = Texts(chunk.hypotheses), chunk.references()
+    if look:
+        look(chunk, references)
     empty = chunk.hypotheses.count("") + sum(map(str.isspace, chunk.hypotheses))
     normalize = next(iter(metrics.values())).normalize
     by_reference = None

@@ -9,12 +9,13 @@ import numpy as np
 
 from paraeval.arrays import Floats, Ints
 from paraeval.engine import chunks, identifying, memory
-from paraeval.engine.comparing import measure_chunk, measure_in_turn
+from paraeval.engine.comparing import Look, measure_chunk, measure_in_turn
 from paraeval.engine.explaining import explanation
 from paraeval.engine.lengths import check_hypotheses, check_references, check_sources, within_limits
 from paraeval.engine.measurement import Measurement, check_statistics, finalize
 from paraeval.engine.references import CORPUS_COUNTS, SEGMENTS, References
 from paraeval.engine.sources import SourceRows, Sources, is_needed
+from paraeval.engine.strays import Languages, stray_columns
 from paraeval.languages.identification import identify
 from paraeval.metrics.contract import Metric
 from paraeval.metrics.defaults import default_metrics
@@ -30,8 +31,9 @@ from paraeval_client.errors import InputError
 from paraeval_client.references import ReferenceSet
 from paraeval_client.results.display import Rows
 from paraeval_client.results.scores import Explanation, MetricInfo, Result, Scores
-from paraeval_client.samples import draw_sample
+from paraeval_client.samples import draw_sample, spread
 from paraeval_client.spellings import split_spec
+from paraeval_client.wrapped import check_unwrapped
 
 Metrics = dict[str, Metric[Any]]
 """By spec."""
@@ -72,13 +74,17 @@ class Engine:
         sources: segments.SourcesArgument | None = None,
         metrics: Iterable[str] | None = None,
         language_sample: Sequence[str] | None = None,
+        force: bool = False,
     ) -> Scores:
         """Score a corpus. `references[i]` is the string, or strings, for `hypotheses[i]`.
 
         `sources[i]` is the text that it was made from. Leave out what no metric reads. A spec with
         no language gets that of the references, or of `language_sample` if that is given.
+        `force` accepts texts that seem to be wrapped, as subwords or a list's `repr` are.
         """
         texts = segments.checked_segments(hypotheses, references, sources)
+        if not force:
+            texts.check_unwrapped()
         sample = segments.given_sample(language_sample) or _registered_sample(references, sources)
         measured = self.measure_texts(texts, metrics, sample or segments.own_sample(texts))
         return Scores({spec: measurement.result() for spec, measurement in measured.items()})
@@ -91,12 +97,15 @@ class Engine:
         sources: segments.SourcesArgument | None = None,
         metrics: Iterable[str] | None,
         language_sample: Sequence[str] | None = None,
+        force: bool = False,
     ) -> dict[str, Measurement]:
         """Return each segment's statistics, for a corpus or any part of one.
 
         A part does not decide its language. `language_sample`, from the whole corpus, does.
         """
         texts = segments.checked_segments(hypotheses, references, sources)
+        if not force:
+            texts.check_unwrapped(may_be_reward=True)
         sample = segments.given_sample(language_sample) or _registered_sample(references, sources)
         return self.measure_texts(texts, metrics, sample)
 
@@ -104,10 +113,20 @@ class Engine:
         self, texts: segments.Segments, metrics: Iterable[str] | None, sample: Sequence[str]
     ) -> dict[str, Measurement]:
         """`measure`, for texts that have been checked and a sample that has been drawn."""
-        measured = self._measure_parsed(texts, self._parse(metrics, sample))
-        return _with_languages(measured, sample or segments.own_sample(texts))
+        return self._measure_in(
+            self._languages(metrics, sample, sample or segments.own_sample(texts)), texts
+        )
 
-    def _measure_parsed(self, texts: segments.Segments, parsed: Metrics) -> dict[str, Measurement]:
+    def _measure_in(self, languages: Languages, texts: segments.Segments) -> dict[str, Measurement]:
+        measured = self._measure_parsed(texts, languages.metrics, languages.look_at)
+        return languages.settle(measured, self._measure_one)
+
+    def _measure_one(self, texts: segments.Segments, metric: Metric[Any]) -> Measurement:
+        return self._measure_parsed(texts, {"": metric}, None)[""]
+
+    def _measure_parsed(
+        self, texts: segments.Segments, parsed: Metrics, look: Look | None
+    ) -> dict[str, Measurement]:
         left, right, originals = texts
         if not (count := len(left.texts)):
             return self._run(iter(()), 0, parsed)
@@ -118,15 +137,16 @@ class Engine:
         size = chunks.chunk_size(parsed.values())
         if is_needed("sources", originals, parsed.values()) and originals:
             check_sources(originals, self.limits)
-            return self._run(chunks.split_by_source(left, right, originals, size), count, parsed)
+            work = chunks.split_by_source(left, right, originals, size)
+            return self._run(work, count, parsed, look)
         assert right
         runs_model = any(metric.runs_model for metric in parsed.values())
         if runs_model or not chunks.fits_one_chunk(left, right, size):
-            return self._run(chunks.split(left, right, size), count, parsed)
+            return self._run(chunks.split(left, right, size), count, parsed, look)
         need_memory.get()(memory.of_scores(count, parsed.values()))
         pack = functools.partial(References, right.texts, right.counts)
         measured = measure_chunk(
-            chunks.Chunk(slice(count), left.texts, pack, np.arange(count)), parsed
+            chunks.Chunk(slice(count), left.texts, pack, np.arange(count)), parsed, look
         )
         self.report(count)
         return measured
@@ -152,6 +172,8 @@ class Engine:
         sources: Sources | Iterable[str] | None = None,
         metrics: Iterable[str] | None,
         language_sample: Sequence[str] | None = None,
+        force: bool = False,
+        is_part: bool = True,
     ) -> dict[str, Measurement]:
         """As `measure`, with `hypotheses[i]` set against row `rows[i]` of packed references.
 
@@ -159,7 +181,8 @@ class Engine:
         """
         whole = references or (sources if isinstance(sources, Sources) else None)
         sample = segments.given_sample(language_sample) or (whole.sample if whole else ())
-        parsed, sized = self._parse(metrics, sample), segments.sized_texts(hypotheses, "hypotheses")
+        languages = self._languages(metrics, sample, sample)
+        parsed, sized = languages.metrics, segments.sized_texts(hypotheses, "hypotheses")
         segments.check_counts(len(sized.texts), len(rows))
         if not len(rows):
             return self._run(iter(()), 0, parsed)
@@ -167,6 +190,9 @@ class Engine:
             if isinstance(packed, References):
                 _check_rows(rows, len(packed))
         check_hypotheses(sized, parsed.values(), self.limits)
+        if not force:
+            some = list(map(references.row, spread(rows))) if references else []
+            check_unwrapped(spread(sized.texts), some, may_be_reward=is_part)
         chosen, sourced = np.array(rows, np.int64), None
         if is_needed("sources", sources, parsed.values()) and sources is not None:
             if isinstance(sources, Sources):
@@ -184,7 +210,8 @@ class Engine:
                 metric.prepare(references.texts.batch(metric.normalize))
         size = chunks.chunk_size(parsed.values())
         work = chunks.split_against(sized, references, chosen, sourced, size)
-        return _with_languages(self._run(work, len(rows), parsed), sample)
+        measured = self._run(work, len(rows), parsed, languages.look_at)
+        return languages.settle(measured, self._measure_one)
 
     def finalize(self, *, metric: str, statistics: Sequence[int]) -> Result:
         """Turn the sum of several results' `statistics` into their exact joint corpus score."""
@@ -202,18 +229,19 @@ class Engine:
         references: Iterable[str],
         sources: str | Iterable[str] | None = None,
         metric: str = segments.DEFAULT_METRIC,
+        force: bool = False,
     ) -> list[list[float]]:
         """Score every hypothesis against every reference, as `matrix[h][r]`.
 
         `sources` has a text for each hypothesis, or is the one text that they share.
         """
-        matrix: list[list[float]] = self.matrix(hypotheses, references, metric, sources).tolist()
-        return matrix
+        scores = self.matrix(hypotheses, references, metric, sources, force)
+        return scores.tolist()  # type: ignore[no-any-return]
 
     def metric_for(self, spec: str, references: Sequence[str]) -> Metric[Any]:
         """A spec's metric for a whole corpus, which is refused if it is in another language."""
         sample = draw_sample(references)
-        metric = identifying.metric_for(spec, sample, self.metric)
+        metric = identifying.for_sample(self.metric(spec), spec, sample, self.metric)
         if found := identifying.other_language(metric, sample):
             raise identifying.language_error(metric, found)
         return metric
@@ -224,10 +252,18 @@ class Engine:
         references: Iterable[str],
         spec: str,
         sources: str | Iterable[str] | None = None,
+        force: bool = False,
     ) -> Floats:
         """`pairwise` as an array, [hypotheses, references]."""
         columns = segments.text_list(references, "references")
-        return self.matrix_of(hypotheses, columns, self.metric_for(spec, columns), sources)
+        rows, metric = segments.text_list(hypotheses, "hypotheses"), self.metric_for(spec, columns)
+        if not force:
+            check_unwrapped(rows, columns, is_one_segment=True)
+        originals = segments.shared_sources(sources, len(rows))
+        scores = self.matrix_of(rows, columns, metric, originals)
+        for own, places in stray_columns(spec, metric, columns, self.metric):
+            scores[:, places] = self.matrix_of(rows, [columns[at] for at in places], own, originals)
+        return scores
 
     def matrix_of(
         self,
@@ -266,6 +302,7 @@ class Engine:
         sources: str | Iterable[str] | None = None,
         metric: str = segments.DEFAULT_METRIC,
         language_sample: Sequence[str] | None = None,
+        force: bool = False,
     ) -> Explanation:
         """Score one segment and show its matches, with character offsets into the given texts.
 
@@ -274,9 +311,15 @@ class Engine:
         given = None if references is None else [segments.flatten_references([references]).texts]
         originals = segments.shared_sources(sources, 1)
         texts = segments.checked_segments([hypothesis], given, originals)
+        if not force:
+            texts.check_unwrapped()
         sample = segments.given_sample(language_sample) or segments.own_sample(texts)
         need_memory.get()(memory.of_explanation(hypothesis, given[0] if given else []))
-        [measured] = self.measure_texts(texts, [metric], sample).values()
+        own = segments.own_sample(texts)
+        spec = identifying.for_one_segment(metric, sample, own, self.metric)
+        languages = self._languages([spec], sample if spec == metric else own, own)
+        languages.trust_the_sample()
+        [measured] = self._measure_in(languages, texts).values()
         source = originals[0] if originals else ""
         result, texts_given = measured.result(), given[0] if given else []
         explained: Iterator[Explanation] = self._mapper([measured.metric])(
@@ -302,15 +345,14 @@ class Engine:
             return functools.partial(map_here, check=lambda: self.report(0))
         return self.map
 
-    def _parse(self, metrics: Iterable[str] | None, sample: Sequence[str]) -> Metrics:
+    def _languages(
+        self, metrics: Iterable[str] | None, sample: Sequence[str], own_sample: Sequence[str]
+    ) -> Languages:
         specs = default_metrics(identify(sample)) if metrics is None else metrics
-        return {
-            spec: identifying.metric_for(spec, sample, self.metric)
-            for spec in segments.spec_list(specs)
-        }
+        return Languages(segments.spec_list(specs), sample, own_sample, self.metric)
 
     def _run(
-        self, work: Iterator[chunks.Chunk], count: int, metrics: Metrics
+        self, work: Iterator[chunks.Chunk], count: int, metrics: Metrics, look: Look | None = None
     ) -> dict[str, Measurement]:
         need_memory.get()(memory.of_scores(count, metrics.values()))
         measured = {
@@ -322,7 +364,7 @@ class Engine:
 
         def fill(chunk: chunks.Chunk) -> list[Ints]:
             counts = []
-            for spec, part in measure_in_turn(chunk, metrics):
+            for spec, part in measure_in_turn(chunk, metrics, look):
                 measured[spec].rows[chunk.segments] = part.rows
                 counts.append(part.corpus_counts)
             return counts
@@ -381,14 +423,6 @@ def _registered_sample(*columns: object) -> list[str]:
         if type(column) is ReferenceSet:
             return column.sample
     return []
-
-
-def _with_languages(
-    measured: dict[str, Measurement], sample: Sequence[str]
-) -> dict[str, Measurement]:
-    for metric, _, counts in measured.values():
-        identifying.count_languages(metric, sample, counts)
-    return measured
 
 
 def _reading_references(metrics: Metrics) -> list[Metric[Any]]:

@@ -65,6 +65,7 @@ class CorpusTotals:
                     **block.texts(rows),
                     metrics=list(dict.fromkeys(specs.values())),
                     language_sample=self.samples.get(key.pair, ()),
+                    force=True,  # Its reader has checked the block.
                 )
             parts = {spec: measured[full] for spec, full in specs.items()}
             self._add_parts(key, parts, rows)

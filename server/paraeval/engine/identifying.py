@@ -1,37 +1,64 @@
-"""Giving metrics the language of a corpus, and noting the parts of it that are in another.
+"""Giving metrics the language of a corpus, and counting the parts of it that are in another.
 
 A whole corpus decides its own language. A part cannot, or the parts would disagree: it goes by a
 sample of the whole, or else is taken for English. Its statistics count the segments for which that
-was plainly wrong, and a corpus that has mostly those is refused.
+was plainly wrong, and a corpus that has many of those is refused.
 """
 
 import functools
 import zlib
+from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from paraeval.arrays import Ints
 from paraeval.engine.references import FOUND_LANGUAGES, LANGUAGES, MISTAKEN_SEGMENTS, SEGMENTS
 from paraeval.formats.language_pairs import in_language
 from paraeval.languages.codes import UNDETERMINED, read_language
-from paraeval.languages.identification import contradiction, identify
+from paraeval.languages.identification import contradiction, identify, own_language
+from paraeval.languages.screen import may_stray
 from paraeval.metrics.contract import Metric
-from paraeval_client.errors import InputError
+from paraeval_client.errors import InputError, MixedLanguagesError
+from paraeval_client.samples import draw_sample
 
 Parse = Callable[[str], Metric[Any]]
 
 _CHECK_BITS = 16
+_ODD_SHARE = 0.05
+_VOTERS = 5
 
 
-def metric_for(spec: str, sample: Sequence[str], parse: Parse) -> Metric[Any]:
+def for_sample(metric: Metric[Any], spec: str, sample: Sequence[str], parse: Parse) -> Metric[Any]:
     """The spec's metric, in the sample's language if it has none and that makes a difference."""
-    metric = parse(spec)
     if metric.stated_language or not (found := _foreign_language(metric, sample)):
         return metric
     try:
         return parse(in_language(spec, found))
     except InputError as error:
         raise InputError(f"the {metric.needs[0]} seem to be {_named(found)}, and {error}") from None
+
+
+def in_own_language(spec: str, found: str, parse: Parse) -> Metric[Any]:
+    """As `for_sample`, for a spec with no language and texts that are in this one."""
+    metric = parse(spec)
+    differs = found != "en" and metric.depends_on(read_language(found))
+    return parse(in_language(spec, found)) if differs else metric
+
+
+def for_one_segment(spec: str, sample: Sequence[str], texts: Sequence[str], parse: Parse) -> str:
+    """Give a spec the language of one segment's texts, if most of them stray from the sample's."""
+    metric = parse(spec)
+    if metric.stated_language or not sample or not metric.may_depend_on_language([*sample, *texts]):
+        return spec
+    home, own = read_language(identify(sample)), draw_sample(texts)[:_VOTERS]
+    votes = Counter(own_language(text, home) for text in own if may_stray(text, home))
+    for found, count in votes.most_common(1):
+        if found and 2 * count > len(own):
+            with suppress(InputError):  # An odd line that the metric cannot read is like the rest.
+                is_foreign = in_own_language(spec, found, parse).language
+                return in_language(spec, found if is_foreign else "en")
+    return spec
 
 
 def metric_behind(spec: str, statistics: Sequence[int], parse: Parse) -> Metric[Any]:
@@ -45,13 +72,18 @@ def metric_behind(spec: str, statistics: Sequence[int], parse: Parse) -> Metric[
     return parse(in_language(spec, language))
 
 
-def count_languages(metric: Metric[Any], sample: Sequence[str], counts: Ints) -> None:
-    """Fill in the corpus counts about languages, for segments with this sample."""
+def count_languages(metric: Metric[Any], found: str | None, mistaken: int, counts: Ints) -> None:
+    """Fill in the corpus counts, if `mistaken` segments were found to be in another language."""
     if metric.language and metric.language != "en":
         counts[LANGUAGES] = counts[SEGMENTS] * _number(metric.language)
-    if found := other_language(metric, sample):
-        counts[MISTAKEN_SEGMENTS] = counts[SEGMENTS]
-        counts[FOUND_LANGUAGES] = counts[SEGMENTS] * _number(found)
+    if found is not None:
+        counts[MISTAKEN_SEGMENTS] = mistaken
+        counts[FOUND_LANGUAGES] = mistaken * _number(found) if found else 0
+
+
+def are_many(strays: int, segments: int) -> bool:
+    """Whether they are more than a corpus's odd lines."""
+    return strays >= max(2, min(3, segments / 2), _ODD_SHARE * segments)
 
 
 def other_language(metric: Metric[Any], sample: Sequence[str]) -> str | None:
@@ -65,9 +97,21 @@ def other_language(metric: Metric[Any], sample: Sequence[str]) -> str | None:
 
 
 def check_counted_language(metric: Metric[Any], counts: Sequence[int]) -> None:
-    if len(counts) > FOUND_LANGUAGES and 2 * counts[MISTAKEN_SEGMENTS] > counts[SEGMENTS]:
-        found = _shared_language(counts[FOUND_LANGUAGES], counts[MISTAKEN_SEGMENTS])
-        raise language_error(metric, found or UNDETERMINED)
+    if len(counts) <= FOUND_LANGUAGES:
+        return
+    strays, segments = counts[MISTAKEN_SEGMENTS], counts[SEGMENTS]
+    if not (are_many(strays, segments) or (strays == segments and counts[FOUND_LANGUAGES])):
+        return
+    found = _shared_language(counts[FOUND_LANGUAGES], strays) or UNDETERMINED
+    if strays >= (1 - _ODD_SHARE) * segments:
+        raise language_error(metric, found)
+    chiefly = "" if found == UNDETERMINED else f", chiefly {found}"
+    raise MixedLanguagesError(
+        f"the {metric.needs[0]} seem to be in several languages: {metric.name} is set for "
+        f"{metric.tag}, but {strays:,} of {segments:,} are in others{chiefly}. Score each language "
+        "apart, as --data does with a column `lp` or `language`. Or take only the segments' "
+        "scores, from -sl or `measure`, or give language=und for the rules of no one language"
+    )
 
 
 def language_error(metric: Metric[Any], found: str) -> InputError:

@@ -28,6 +28,10 @@ class Measurement(NamedTuple):
     metric: Metric[Any]
     rows: Ints  # [segments, metric.width]
     corpus_counts: Ints  # [CORPUS_COUNTS]
+    own_scores: dict[int, float] | None = None
+    """Of the segments in another language. Their `rows` keep to the signature, like the rest."""
+    has_odd_lines_only: bool = False
+    """Whether those have one text for each language, which does not make a call's rows mixed."""
 
     @property
     def signature(self) -> str:
@@ -43,10 +47,14 @@ class Measurement(NamedTuple):
         return self.segment_scores().tolist()  # type: ignore[no-any-return]
 
     def segment_scores(self) -> Floats:
-        return self.metric.segment_scores(self.rows)
+        scores = self.metric.segment_scores(self.rows)
+        if self.own_scores:
+            scores[list(self.own_scores)] = list(self.own_scores.values())
+        return scores
 
     def result(self) -> Result:
-        return finalize(self.metric, self._total(), self.corpus_counts.tolist(), self.segments)
+        counts, is_odd = self.corpus_counts.tolist(), self.has_odd_lines_only
+        return finalize(self.metric, self._total(), counts, self.segments, is_odd)
 
     def _total(self) -> Ints:
         total = np.zeros(self.rows.shape[1], np.int64)
@@ -54,11 +62,18 @@ class Measurement(NamedTuple):
         return total
 
 
-def finalize(metric: Metric[Any], total: Ints, counts: list[int], segments: list[float]) -> Result:
+def finalize(
+    metric: Metric[Any],
+    total: Ints,
+    counts: list[int],
+    segments: list[float],
+    has_odd_lines_only: bool = False,
+) -> Result:
     """Turn a whole corpus's [width] summed rows and its corpus counts into its result."""
     if counts[SEGMENTS] == 0:
         raise InputError("there are no segments to score")
-    check_counted_language(metric, counts)
+    if not has_odd_lines_only:
+        check_counted_language(metric, counts)
     check_script(metric, counts)
     details = metric.details(total)
     details[f"blank_{metric.needs[0]}"] = float(counts[BLANK_SEGMENTS])

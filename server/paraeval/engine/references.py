@@ -53,6 +53,10 @@ class References:
         places = self.texts.places[self.offsets[row] : self.offsets[row + 1]]
         return [self.texts.distinct[place] for place in places]
 
+    def first(self, row: int) -> str:
+        """The row's first text that is not blank, by which its language is told."""
+        return next(filter(str.strip, self.row(row)), "")
+
     def pair(self, hypotheses: Ints, rows: Ints, normalize: str) -> tuple[Pairing, Ints]:
         """Set each hypothesis against one row. Returns the pairing and the corpus counts."""
         kinds = self.texts.batch(normalize).shared(survey)

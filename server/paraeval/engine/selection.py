@@ -6,9 +6,12 @@ import numpy as np
 
 from paraeval.arrays import Floats
 from paraeval.engine.core import LOCAL_ENGINE, Engine
+from paraeval.engine.identifying import for_one_segment
 from paraeval_client.errors import InputError
 from paraeval_client.results.scores import Selection
+from paraeval_client.samples import draw_sample
 from paraeval_client.segments import DEFAULT_METRIC, shared_sources, text_list, without_surrogates
+from paraeval_client.wrapped import check_unwrapped
 
 
 def mbr(
@@ -19,6 +22,7 @@ def mbr(
     weights: Sequence[float] | None = None,
     metric: str = DEFAULT_METRIC,
     language_sample: Sequence[str] | None = None,
+    force: bool = False,
     engine: Engine = LOCAL_ENGINE,
 ) -> Selection:
     """Choose the hypothesis with the best expected score, the first among equals.
@@ -28,7 +32,7 @@ def mbr(
     metric that reads no references needs no samples: the best score against the source wins.
     """
     return signed_selection(
-        hypotheses, references, sources, weights, metric, language_sample, engine
+        hypotheses, references, sources, weights, metric, language_sample, force, engine
     )[0]
 
 
@@ -39,6 +43,7 @@ def signed_selection(
     weights: Sequence[float] | None,
     metric: str,
     language_sample: Sequence[str] | None,
+    force: bool,
     engine: Engine,
 ) -> tuple[Selection, str]:
     """`mbr`, with the signature of the metric in the language that it was given."""
@@ -46,8 +51,13 @@ def signed_selection(
     samples = candidates if references is None else text_list(references, "references")
     if not candidates or not samples:
         raise InputError("selection needs at least one hypothesis and one reference")
+    if not force:
+        check_unwrapped(candidates, samples, is_one_segment=True)
     shares = _shares(weights, len(samples))
     parsed, given = engine.metric(metric), text_list(language_sample or (), "language_sample")
+    deciding = samples if "references" in parsed.needs else shared_sources(sources, len(candidates))
+    own = for_one_segment(metric, draw_sample(given), deciding or (), engine.metric)
+    metric, given = own, given if own == metric else []
     if "references" in parsed.needs:
         # Candidates in the wrong language are for the metric to judge, not for us to refuse.
         if given or references is not None or not parsed.stated_language:
@@ -62,6 +72,7 @@ def signed_selection(
             sources=originals,
             metrics=[metric],
             language_sample=given or originals or (),
+            force=True,
         ).values()
         expected, signature = measured.segment_scores(), measured.signature
     best = int(expected.argmax() if parsed.higher_is_better else expected.argmin())

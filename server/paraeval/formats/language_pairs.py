@@ -1,28 +1,35 @@
 """What a language pair such as `en-de` says about how to score its translations."""
 
+import functools
 import re
 from collections.abc import Iterable, Sequence
 
-from paraeval.languages.codes import read_language
+from paraeval.languages.codes import COMMON_SCRIPTS, read_language
 from paraeval.languages.identification import identify
+from paraeval_client.errors import InputError
+from paraeval_client.spellings import in_language as in_language
 
 _PAIR = re.compile(r"[a-z]{2,3}([-_]\w{2,4})?-[a-z]{2,3}([-_]\w{2,4}){0,2}", re.IGNORECASE)
-_AUTOMATIC = re.compile(r"(?<=[:,])\s*language\s*=\s*auto\s*(?=,|$)")
-_NAMES_LANGUAGE = re.compile(r"[:,]\s*language\s*=")
 
 
 def target_of(pair: str) -> str | None:
     """None for a label of another form, such as the name of a data set."""
-    return str(read_language(pair)) if _PAIR.fullmatch(pair) else None
+    return str(read_language(pair)) if _PAIR.fullmatch(pair) or pair in COMMON_SCRIPTS else None
 
 
-def in_language(spec: str, language: str | None) -> str:
-    """Give a metric spec this language, unless it has its own."""
-    if language is None:
-        return spec
-    if _NAMES_LANGUAGE.search(spec):
-        return _AUTOMATIC.sub(f"language={language}", spec)
-    return f"{spec}{',' if ':' in spec else ':'}language={language}"
+@functools.lru_cache(maxsize=1024)
+def pair_label(cell: str, column: str) -> str:
+    """A column `language` may as well hold `python`, so only its codes and English names count."""
+    if column.strip().lower() != "language":
+        return cell
+    try:
+        code = str(read_language(cell))
+    except InputError:
+        from babel import Locale
+
+        codes = (code for code, name in Locale("en").languages.items() if name == cell.title())
+        return next(codes, "")
+    return code if code in COMMON_SCRIPTS else cell
 
 
 def found_language(pairs: Iterable[str], sample: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from paraeval.formats.language_pairs import pair_label
 from paraeval.formats.records import Column, Record, field_records, read_records
 from paraeval.formats.text_files import open_text
 from paraeval.formats.wmt import WmtSet, read_wmt
@@ -32,7 +33,9 @@ ITEM = Column(
     required=False,
     flag="--item-column",
 )
-LANGUAGE_PAIR = Column("lp", ("language pair", "lang pair"), required=False, flag="--lp-column")
+LANGUAGE_PAIR = Column(
+    "lp", ("language pair", "lang pair", "language"), required=False, flag="--lp-column"
+)
 
 _TEST_SET_SUFFIXES = (".xml", ".sgm", ".sgml")
 _SHARD_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".pq")
@@ -234,7 +237,8 @@ def _add_segment(
         name = f"{name} {record.spelling(hypothesis)}".lstrip()
     block.systems.append(name or unnamed)
     has_pair = pair and record.has_column(pair.name) and record.has(pair.name)
-    block.pairs.append(_label(record, pair.name) if pair and has_pair else "")
+    label = _label(record, pair.name) if pair and has_pair else ""
+    block.pairs.append(pair_label(label, record.spelling(pair.name)) if pair and label else "")
     if columns.group:
         block.groups.append(_label(record, columns.group.name))
     size = len(text) + sum(map(len, references)) + CHARACTERS_PER_SEGMENT

@@ -7,11 +7,12 @@ user's scores.
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from paraeval.languages.codes import COMMON_SCRIPTS, UNDETERMINED, Tag
-from paraeval.languages.model import guess
+from paraeval.languages.model import guess, likeliest
+from paraeval.languages.screen import familiarity, word_list
 
 _ENGLISH_WORD = re.compile(
     r"(?<!\S)(?:the|and|with|that|this|from|which|you|they|were|would|been|his|she|their|what)\b"
@@ -22,6 +23,8 @@ _CHARACTERS_PER_ENGLISH_WORD = 100
 _LATIN = re.compile("[A-Za-zÀ-ÖØ-öø-ʯḀ-ỿＡ-Ｚａ-ｚ]")
 _WORD = re.compile(r"\b[^\W\d_]{2,}\b")
 """Lone letters and tokens such as `w1` say nothing of a language."""
+_ADDRESS = re.compile(r"(?<![!-~])[!-~]*[/@#<][!-~]*")
+"""Nor do links, paths, handles and tags."""
 _KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
 _UNSPACED = {
     "zh": re.compile("[ぁ-ゖァ-ヺｦ-ﾝ㐀-鿿\U00020000-\U0003ffff]"),
@@ -43,6 +46,10 @@ _FEWEST_LETTERS = 4
 _FEWEST_LINES = 4
 _LETTERS_TO_OVERRULE = 120
 """It takes this much text to overrule a language that was given, unless its script does."""
+_HAN_TO_OVERRULE, _WORDS_FOR_RARE_LANGUAGE = 10, 8
+_CANDIDATES, _OPENING = 3, 48
+_LEAST_FAMILIAR, _FAMILIAR, _LEAD, _LEAD_WHEN_SHORT = 2.5, 4.0, 0.7, 2.0
+"""On the scale of `familiarity`, where a lead of 1 makes each word ten times as common."""
 _NEIGHBOURS = ({"da", "no", "nb", "sv"}, {"hr", "sl"}, {"cs", "sk"})
 
 
@@ -53,7 +60,32 @@ class _Finding(NamedTuple):
 
 def identify(sample: Sequence[str]) -> str:
     """Return the code of the texts' language, or `und` if all that is plain is: not English."""
-    return _find(tuple(sample)).language or "en"
+    return _settled(_find(tuple(sample)), sample) or "en"
+
+
+@functools.lru_cache(maxsize=4096)
+def own_language(text: str, home: Tag) -> str | None:
+    """Return the language of one short text, if that is plainly not `home`."""
+    if not (text := _ADDRESS.sub(" ", text).strip()):
+        return None
+    # Most texts' opening clears them. English and the unspaced scripts have quicker ways.
+    is_quick = home.code in ("en", UNDETERMINED) or home.is_unspaced
+    if not is_quick and guess(text[:_OPENING])[0] == home.code:
+        return None
+    finding = _find.__wrapped__((text,))
+    if not (found := _settled(finding, [text])) or found == home.code:
+        return None
+    if found == "zh" and home.script in _HAN_SCRIPTS:  # Their headings can be all Han characters.
+        return found if len(_UNSPACED["zh"].findall(text)) >= _HAN_TO_OVERRULE else None
+    if found == UNDETERMINED:
+        return found if home.script == "Latn" or home.is_unspaced else None
+    if Tag(found).script != home.script and not finding.is_latin:
+        return found
+    # The model confuses close languages, and names and terms mislead it.
+    if (there := familiarity(text, found)) is None:
+        return found if len(_WORD.findall(text)) >= _WORDS_FOR_RARE_LANGUAGE else None
+    is_plain = there >= max(_LEAST_FAMILIAR, (familiarity(text, home.code) or 0) + _LEAD)
+    return found if is_plain else None
 
 
 def plain_language(text: str) -> str | None:
@@ -119,6 +151,29 @@ def _find(sample: tuple[str, ...]) -> _Finding:
     if 2 * len(others) > len(lines):
         return _Finding(_in_other_script(" ".join(others)), is_latin=False)
     return _Finding(_in_latin_script([line for line in lines if line not in others]))
+
+
+def _settled(finding: _Finding, sample: Sequence[str]) -> str | None:
+    if finding.language in (None, UNDETERMINED):
+        return _by_words(" ".join(sample)) or finding.language
+    return finding.language
+
+
+@functools.lru_cache(maxsize=64)
+def _by_words(text: str) -> str | None:
+    """For a text that leaves the model in doubt: a likely language that has its words."""
+    if _are_names(_WORD.findall(text)) or (english := familiarity(text, "en")) is None:
+        return None
+    if english >= word_list("en").least:
+        return "en"
+    scores = {code: familiarity(text, code) or 0 for code in likeliest(text, _CANDIDATES)}
+    code = max(scores, key=scores.__getitem__)
+    return code if scores[code] >= max(_FAMILIAR, english + _LEAD_WHEN_SHORT) else None
+
+
+def _are_names(words: Iterable[str]) -> bool:
+    """Names are in no language."""
+    return all(word[0].isupper() and not word.isupper() for word in words)
 
 
 def _is_latin(line: str) -> bool:

@@ -14,10 +14,10 @@ from paraeval.languages.codes import COMMON_SCRIPTS, UNDETERMINED, read_language
 from paraeval.runtime.cache import cache_folder
 from paraeval.runtime.derived import derived_arrays
 
-_SCORED_AS = {"wuu": "zh", "pcm": "en"}
-"""English headlines are taken for Nigerian Pidgin."""
 _NO_LANGUAGE = "zxx"
 """Numbers, markup and made-up words, which are no evidence against English."""
+_SCORED_AS = {"wuu": "zh", "pcm": "en", _NO_LANGUAGE: UNDETERMINED}
+"""English headlines are taken for Nigerian Pidgin."""
 _COMMON_BONUS = 10.0
 """Added to the log prior of common languages, which short texts would not tell from rare ones."""
 
@@ -25,9 +25,19 @@ _COMMON_BONUS = 10.0
 def guess(text: str) -> tuple[str, float]:
     """Return the likeliest language's code, and its probability."""
     label, probability = _identifier().classify(text)
-    if label == _NO_LANGUAGE:
-        return UNDETERMINED, 0.0
-    return read_language(_SCORED_AS.get(label, label)).code, probability
+    return _code(label), 0.0 if label == _NO_LANGUAGE else probability
+
+
+def likeliest(text: str, count: int) -> list[str]:
+    return [_code(label) for label, _ in _identifier().rank(text)[:count]]
+
+
+def known_languages() -> set[str]:
+    return set(map(_code, _identifier().labels))
+
+
+def _code(label: str) -> str:
+    return read_language(_SCORED_AS.get(label, label)).code
 
 
 @functools.cache

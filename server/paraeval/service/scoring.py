@@ -63,6 +63,8 @@ class Scorer:
         sample = request.language_sample[:]
         if registered is None:
             texts = checked_segments(hypotheses, _rows(request) or None, sources)
+            if not request.force:
+                texts.check_unwrapped(may_be_reward=request.partial)
             sample = draw_sample(sample) if sample or request.partial else own_sample(texts)
             return engine.measure_texts(texts, specs or None, sample)
         may_grow = bool(sample) or not specs or not registered.specs.issuperset(specs)
@@ -74,6 +76,8 @@ class Scorer:
                 sources=sources or registered.sources,
                 metrics=specs or None,
                 language_sample=sample,
+                force=request.force,
+                is_part=request.partial,
             )
             if not sources and not sample:  # Or the set's own sources may be unprepared still.
                 registered.specs.update(specs)
@@ -155,7 +159,9 @@ def matrix(message: Any, call: Call) -> Iterator[Any]:
     request, engine = wire.decode(message, PairwiseRequest), call.engine
     _make_room(len(request.hypotheses) * len(request.references), call)
     metric = engine.metric_for(request.metric, request.references)
-    scores = engine.matrix_of(request.hypotheses, request.references, metric, request.sources)
+    scores = engine.matrix(
+        request.hypotheses, request.references, request.metric, request.sources, request.force
+    )
     step = max(1, _CELLS_PER_MESSAGE // max(1, scores.shape[1]))
     for first in range(0, max(1, len(scores)), step):
         response = scoring_pb2.PairwiseResponse(signature=metric.signature)

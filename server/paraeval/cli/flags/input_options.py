@@ -41,7 +41,7 @@ def add_aligned_files(parser: argparse.ArgumentParser, hypotheses: str) -> None:
 
 def add_force(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--force", action="store_true", help="accept tokenised text and subword marks as they are"
+        "--force", action="store_true", help="accept text that seems tokenised or wrapped, as it is"
     )
 
 

@@ -20,6 +20,7 @@ from paraeval_client.errors import InputError
 from paraeval_client.results import analysis as results
 from paraeval_client.results.studies import SystemScore
 from paraeval_client.segments import ordered
+from paraeval_client.wrapped import check_unwrapped
 
 _RESAMPLED_PER_SEGMENT = 20
 """Roughly how many sums each segment enters in one draw for one pair of systems."""
@@ -41,6 +42,7 @@ def analyse(
     resamples: int = 1000,
     seed: int = 0,
     confidence: float = 0.95,
+    force: bool = False,
     engine: Engine = LOCAL_ENGINE,
 ) -> results.Analysis:
     """Find each system's problems, and break down its gap to the baseline, or `all_pairs`' gaps.
@@ -49,6 +51,8 @@ def analyse(
     maps terms to their translations, and `groups[column][i]` is a label of segment `i`.
     """
     corpus, scores = Corpus.checked(systems, references, sources), named(scores, "scores")
+    for name, own in () if force else corpus.systems.items():
+        check_unwrapped(own, corpus.references or (), names=(f"systems[{name!r}]", "references"))
     typed = text_metrics(metrics, scores, language or identify(corpus.sample))
     specs = {spec: in_language(spec, language) for spec in typed}
     columns = {name: _labels(name, own, corpus) for name, own in named(groups, "groups").items()}
@@ -67,6 +71,7 @@ def analyse(
         lower_is_better=lower_is_better,
         baseline=baseline,
         resamples=0,
+        force=True,
         engine=engine,
     )
     found, words = search.run()

@@ -19,7 +19,7 @@ from paraeval.studies.scores import MetricScores, check_among, named, numbers, t
 from paraeval_client.errors import InputError, LimitError
 from paraeval_client.results import studies
 from paraeval_client.results.statistics import PairedTest
-from paraeval_client.segments import sample_of, text_list
+from paraeval_client.segments import checked_segments, sample_of, text_list
 
 Pairs = list[tuple[int, int]]
 Details = dict[str, float]
@@ -43,6 +43,7 @@ def compare(
     resamples: int = 10_000,
     seed: int = 0,
     confidence: float = 0.95,
+    force: bool = False,
     engine: Engine = LOCAL_ENGINE,
 ) -> studies.Comparison:
     """Test systems against a baseline, by default the first, or between `all_pairs`.
@@ -79,6 +80,9 @@ def compare(
             widths, len(names), segments, len(pairs), plan.resamples, engine.threads
         )
     )
+    for name, own in texts.items() if specs and not force else ():
+        checked = checked_segments(own, references, sources)
+        checked.check_unwrapped(names=(f"systems[{name!r}]", "references"))
     scored = _measure(specs, texts, names, references, sources, sample, engine) | given
 
     outcomes = list(
@@ -178,6 +182,7 @@ def _measure(
                 sources=sources,
                 metrics=specs,
                 language_sample=sample,
+                force=True,
             )
         except LimitError as error:
             raise LimitError(f"{name}: {error}") from None

@@ -110,6 +110,7 @@ class StudyRows:
                 sources=self.sources or None,
                 metrics=full.values(),
                 language_sample=sample_of_rows(self.references, self.sources),
+                force=True,
             )
         except LimitError as error:
             message = _SEGMENT_PLACE.sub(lambda row: str(self.places[int(row[0])]), str(error))

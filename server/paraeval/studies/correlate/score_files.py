@@ -50,6 +50,7 @@ def write_score_files(
                     sources=None if own[0].source is None else [row.source for row in own],
                     metrics=[full],
                     language_sample=sample,
+                    force=True,
                 )[full]
                 segments[system] = [sign * score for score in result.segments]
                 by_mean = arguments.system_score == "mean"

@@ -21,6 +21,7 @@ from paraeval.studies.scores import MetricScores, check_among, named, numbers, t
 from paraeval_client.errors import InputError
 from paraeval_client.results import studies
 from paraeval_client.samples import sample_of_rows
+from paraeval_client.wrapped import check_unwrapped
 
 
 def correlate(
@@ -50,6 +51,7 @@ def correlate(
     resamples: int = 1000,
     seed: int = 0,
     confidence: float = 0.95,
+    force: bool = False,
     engine: Engine = LOCAL_ENGINE,
 ) -> studies.Study:
     """Correlate metrics with human scores across systems, within items and groups, and pooled.
@@ -81,6 +83,9 @@ def correlate(
     every = checked_rows(people, labels, is_human, hypotheses, references, sources)
     language = found_language(every.pairs, sample_of_rows(every.references, every.sources))
     scorer = _Scorer(text_metrics(metrics, given, language), given, system_score, engine)
+    for rows in every.system_labels().members() if scorer.specs and not force else ():
+        own = every.take(rows)
+        check_unwrapped(own.hypotheses, own.references)
     every = every.with_reference(0) if first_reference else every
     judged, left_out = _select(every, include_humans)
     singles = _count_references(judged, scorer.specs) if single_references else 0

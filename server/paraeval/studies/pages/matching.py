@@ -86,6 +86,7 @@ class Matcher(NamedTuple):
                 references=list(segment.references),
                 metric=in_language(spec, target_of(segment.lp)),
                 language_sample=() if target_of(segment.lp) else self.language_sample,
+                force=True,
             )
         except InputError:
             return None

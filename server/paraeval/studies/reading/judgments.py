@@ -10,6 +10,7 @@ from typing import NamedTuple
 from paraeval.formats.cells import TRUTH, NumberReader
 from paraeval.formats.columns import column_key
 from paraeval.formats.labels import spelling_key
+from paraeval.formats.language_pairs import pair_label
 from paraeval.formats.records import Column, Record, read_records
 from paraeval.formats.segments import (
     HYPOTHESIS,
@@ -163,6 +164,7 @@ class _Reader:
 
     def row(self, record: Record) -> Row:
         lp, system, item = (self._label(record, role) for role in ("lp", "system", "item"))
+        lp = lp and pair_label(lp, record.spelling(self._names["lp"]))
         line = self._lines.setdefault((lp, system, item), record.line)
         if system and item and line != record.line:
             cause = f"system {system!r} already has item {item!r}, on line {line}"

@@ -144,6 +144,7 @@ class Search:
                     sources=sources[at] if sources else None,
                     metric=spec,
                     language_sample=sample,
+                    force=True,
                 )
                 if fault := predicted_fault(kind, explanation):
                     faults.setdefault(at, {})[kind] = fault
