@@ -102,6 +102,83 @@ def test_reasoning_that_the_trainer_parsed_counts_as_the_block():
     assert hiding < whole == 100
 
 
+def said(content, **fields):
+    return [{"role": "assistant", "content": content, **fields}]
+
+
+@pytest.mark.parametrize(
+    "completion",
+    [
+        said(RIGHT, thinking="Hm."),
+        said(RIGHT, reasoning_content=""),
+        said(RIGHT, reasoning_content=None),
+        f"<think>\n\n</think>\n\n{RIGHT}<|im_end|>",
+        f"<|channel|>analysis<|message|>Hm.<|end|><|channel|>final<|message|>{RIGHT}<|return|>",
+        f"analysisWe translate it.assistantfinal{RIGHT}",
+    ],
+)
+def test_every_form_of_finished_reasoning_meets_the_requirement(completion):
+    assert rewards([completion], require_reasoning=True) == [100]
+
+
+@pytest.mark.parametrize(
+    ("ids", "expected"),
+    [
+        ([[5, 9], [5, 6, 9]], [100, 100]),
+        ([[5, 9], [6, 9]], [100, 100]),
+        ([[5, 9], [5, 6, 7]], [100, 0]),
+        ([[5, 6], [5, 7]], [0, 0]),
+    ],
+)
+def test_a_chat_whose_empty_block_was_parsed_away_counts_unless_it_was_cut_off(ids, expected):
+    reward = Reward("chrf", require_reasoning=True)
+    batch = {"completions": [said(RIGHT)] * 2, "references": [RIGHT] * 2}
+    assert reward(**batch, completion_ids=ids) == expected
+
+
+def test_a_bare_answer_counts_only_where_the_trainer_parses_reasoning():
+    for other, bare in (said(RIGHT, thinking="Hm."), 100), (said(f"Hm.</think>{RIGHT}"), 0):
+        assert rewards([other, said(RIGHT)], require_reasoning=True) == [100, bare]
+
+
+@pytest.mark.parametrize(
+    ("completion", "prompt"),
+    [
+        (said(f"<think>{RIGHT}"), None),
+        (said("", thinking=RIGHT), None),
+        (said(RIGHT), [{"role": "user", "content": "Translate."}, *said("<think>\n")]),
+        (said(RIGHT), "<|im_start|>assistant\n<think>\n"),
+        (said(f"<|im_start|>assistant\n<think>{RIGHT}"), None),
+        (said(f"<|channel|>analysis<|message|>{RIGHT}"), None),
+        (said(f"analysis{RIGHT}"), None),
+    ],
+)
+def test_reasoning_that_was_cut_off_earns_nothing(completion, prompt):
+    assert rewards([completion], prompts=[prompt]) == [0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{RIGHT}<|im_end|><|endoftext|>",
+        f"{RIGHT}<|im_end|>\n<|endoftext|> <|endoftext|>",
+        f"<pad> {RIGHT}</s><pad><pad>",
+        f"<s> {RIGHT}</s>",
+        f"{RIGHT}<end_of_turn>\n<eos>",
+        f"<think>Hm.</think>{RIGHT}<｜end▁of▁sentence｜>",
+        pytest.param(RIGHT + "<|eot_id|>" * 100_000, id="endless padding"),
+    ],
+)
+def test_end_and_padding_tokens_are_taken_off(text):
+    assert rewards(plain_and_chats(text)) == [100] * 3
+
+
+def test_an_end_token_hides_no_text_and_html_is_no_end_token():
+    assert rewards([f"{RIGHT}<|im_end|> It rained."]) < [100]
+    html = ["It costs <s>5</s>", "<s>Five</s> four", "<s>Sold out</s> at <s>5</s>"]
+    assert Reward("chrf")(completions=html, references=html) == [100] * 3
+
+
 def test_text_outside_the_answer_never_raises_the_reward():
     draw = random.Random(0)
     pieces = ["<think>", "</think>", "<answer>", "</answer>", RIGHT, " ", "\n"]

@@ -69,7 +69,9 @@ class Reward:
 
     def __call__(self, *, completions: Sequence[Completion], **columns: Any) -> list[float | None]:
         given = self._needed_columns(columns)
-        texts = self._finder.answers(completions, columns.get("prompts"))
+        texts = self._finder.answers(
+            completions, columns.get("prompts"), columns.get("completion_ids")
+        )
         judged = set(range(len(texts)))
         for need, column in given.items():
             if not isinstance(column, ReferenceSet):
