@@ -72,12 +72,6 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
     return "\n".join(read_lines(path, encoding))
 
 
-def read_aligned(paths: Sequence[Path], encoding: str = "utf-8") -> Iterator[tuple[str, ...]]:
-    """Yield the files' lines side by side, less trailing spaces and blank lines at the very end."""
-    check_one_stdin(paths)
-    yield from side_by_side(paths, [read_lines(path, encoding) for path in paths])
-
-
 def check_one_stdin(paths: Sequence[Path]) -> None:
     if list(paths).count(STDIN) > 1:
         raise InputError("only one input can be read from stdin")
@@ -86,7 +80,7 @@ def check_one_stdin(paths: Sequence[Path]) -> None:
 def side_by_side(
     paths: Sequence[Path], contents: Sequence[Iterable[str]], advice: str = ""
 ) -> Iterator[tuple[str, ...]]:
-    """As `read_aligned`, for lines that the caller takes from the files.
+    """Yield the files' lines side by side, less trailing spaces and blank lines at the very end.
 
     `advice` ends the error about different numbers of lines.
     """

@@ -5,12 +5,14 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, Generic, ParamSpec, TypeVar, overload
 
 from paraeval_client import background, wire
 from paraeval_client.connection import Connection
 from paraeval_client.rpc import Rpc
+from paraeval_client.segments import text_list
 
 Arguments = ParamSpec("Arguments")
 Outcome = TypeVar("Outcome")
@@ -60,6 +62,8 @@ class Remote(Generic[Arguments, Outcome]):
         return vars(client).setdefault(self.name, bound)
 
     def exchange(self, connection: Connection, request: Any) -> Any:
+        if not isinstance(sources := getattr(request, "sources", None), str | None):
+            request = replace(request, sources=text_list(sources, "sources"))  # Joins passages.
         return connection.call(self.rpc, wire.encode(request, self.request, self.rpc.request_class))
 
     def _send(self, connection: Connection, request: Any) -> Outcome:

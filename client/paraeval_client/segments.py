@@ -1,5 +1,6 @@
 """The shape of a scoring request, checked the same way in-process and before a remote call."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
@@ -10,6 +11,8 @@ from paraeval_client.samples import draw_sample
 from paraeval_client.spellings import split_spec
 from paraeval_client.wrapped import check_unwrapped
 
+PASSAGE_BREAK = "\n\n"
+_PASSAGE = re.compile(r"\S \S|\w[。！？]|\S{30}")
 DEFAULT_METRIC = "paraeval-mt++"
 DEFAULT_METRICS = (DEFAULT_METRIC, "bleu", "rouge1", "rouge2", "rougeL")
 
@@ -95,13 +98,24 @@ def text_list(texts: Iterable[str], name: str) -> list[str]:
 
 def sized_texts(texts: Iterable[str], name: str) -> Sized:
     listed = ordered(texts, name)
-    if (lengths := _lengths(listed)) is None:
+    if (lengths := _lengths(listed)) is None and name == "sources":
+        lengths = _lengths(listed := list(map(_joined_passages, listed)))
+    if lengths is None:
         position = next(at for at, text in enumerate(listed) if not isinstance(text, str))
         raise InputTypeError(
             f"{name}[{position}] is {type(listed[position]).__name__}, not a string; "
             "pass whole texts, with tokens joined and token ids decoded"
         )
     return Sized(listed, lengths)
+
+
+def _joined_passages(source: Any) -> Any:
+    """A source may be the passages that a retriever found. A list of tokens is left to fail."""
+    parts = source.tolist() if hasattr(source, "tolist") else source
+    if not isinstance(parts, list | tuple) or not all(isinstance(part, str) for part in parts):
+        return source
+    is_tokens = len(parts) > 1 and not any(map(_PASSAGE.search, parts))
+    return source if is_tokens else PASSAGE_BREAK.join(parts)
 
 
 def given_sample(sample: Sequence[str] | None) -> list[str]:

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paraeval_client.errors import InputError
-from paraeval_client.files import read_aligned, read_lines
+from paraeval_client.files import read_lines
+from paraeval_client.structures import read_aligned
 
 TEXT = "café\n\nform\ffeed and\u2028separator\nlone\rreturn\n"
 LINES = ["café", "", "form\ffeed and\u2028separator", "lone\rreturn"]

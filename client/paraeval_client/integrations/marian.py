@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 from paraeval_client.errors import InputError, ParaEvalError
-from paraeval_client.files import read_aligned
 from paraeval_client.integrations.scoring import Scoring
 from paraeval_client.segments import DEFAULT_METRIC
+from paraeval_client.structures import read_aligned
 
 FAILED, BAD_INPUT = 1, 2
 

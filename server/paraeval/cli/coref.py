@@ -4,7 +4,7 @@ import argparse
 from typing import Any, get_args
 
 from paraeval.cli.flags import annotation_options
-from paraeval.scorers.coreference.documents import Document, check_compatible
+from paraeval.scorers.coreference.documents import Document, check_compatible, in_keys_terms
 from paraeval.scorers.coreference.reading import read_coreference
 from paraeval.scorers.coreference.report import print_coref
 from paraeval_client.errors import InputError
@@ -47,6 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
                 f"of {arguments.key} and {path}, one has {first} and the other {second}"
             )
         if isinstance(key, dict) and isinstance(response, dict):
+            response = in_keys_terms(key, response, path)
             check_compatible(key, response, path)
         inputs[side] = _argument(response)
     result = annotation_options.score(arguments, function, **inputs)

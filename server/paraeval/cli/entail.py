@@ -11,6 +11,7 @@ from typing import Any, get_args
 
 from paraeval.cli.flags import annotation_options, options
 from paraeval.cli.flags.text_options import target_language
+from paraeval.formats.aligned import file_texts
 from paraeval.formats.output import STDOUT, open_output
 from paraeval.report.terminal import print_json, progress, tell
 from paraeval.scorers.entailment.labels import check_names
@@ -19,7 +20,6 @@ from paraeval.scorers.entailment.reading import Pair, read_pairs, read_run
 from paraeval.scorers.entailment.report import print_redundancy, print_run, print_scores
 from paraeval.scorers.entailment.ucd_sources import read_news, read_verbocean
 from paraeval_client.errors import InputError
-from paraeval_client.files import read_lines, read_text
 from paraeval_client.results.entailment import GoldLabel, Scope
 
 _PAIRS = "RTE XML, JSON Lines, CSV or TSV"
@@ -189,14 +189,14 @@ def _redundancy(arguments: argparse.Namespace) -> None:
     names, documents = [], []
     for path in arguments.documents:
         if arguments.lines:
-            lines = list(read_lines(path, arguments.encoding))
+            lines = list(file_texts(path, arguments.encoding))
             while lines and not lines[-1].strip():
                 lines.pop()
             names += [f"{path}, line {number + 1}" for number in range(len(lines))]
             documents += lines
         else:
             names.append(str(path))
-            documents.append(read_text(path, arguments.encoding))
+            documents.append("\n".join(file_texts(path, arguments.encoding)))
     scope = arguments.scope or ("within" if arguments.lines else "all")
     with _naming_places(names):
         result = options.scorer(arguments).redundancy(

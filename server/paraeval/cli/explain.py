@@ -8,7 +8,7 @@ from paraeval.cli.flags import input_options, options, text_options
 from paraeval.engine.corpus import samples_of
 from paraeval.formats.language_pairs import in_language, target_of
 from paraeval.report.explanation import print_explanation
-from paraeval.report.terminal import print_json
+from paraeval.report.terminal import print_json, tell
 from paraeval_client.errors import InputError
 from paraeval_client.segments import DEFAULT_METRIC
 
@@ -88,9 +88,11 @@ def _segment(
         )
     input_options.check_inputs(arguments)
     found, samples = [], dict[str, list[str]]()
+    is_chosen, has_others, unit = bool(arguments.line), False, "line"
     # Read to the end, so that files out of step are refused here as they are by `score`.
     for block in input_options.input_blocks(arguments, input_options.data_columns(arguments)):
         arguments.line = arguments.line or block.lines[0]
+        has_others, unit = has_others or block.lines[-1] != arguments.line, block.unit
         samples = samples_of(block, samples) | samples
         found += [
             (
@@ -108,4 +110,6 @@ def _segment(
         advice = "; name one system's file, or choose with --system" if found else ""
         advice += f" for the system {arguments.system!r}" if arguments.system and not found else ""
         raise InputError(f"{len(found)} segments are on line {arguments.line or 1}{advice}")
+    if has_others and not is_chosen:
+        tell(f"this is the first segment, at {unit} {arguments.line}; choose another with --line N")
     return found[0]

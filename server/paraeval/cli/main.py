@@ -9,6 +9,7 @@ from importlib import import_module
 
 from paraeval import __version__
 from paraeval.cli.overwriting import check_outputs
+from paraeval.runtime.atomic import writing
 from paraeval_client.errors import InputError, ParaEvalError
 from paraeval_client.inputs import guarding_inputs
 
@@ -49,20 +50,29 @@ def main(words: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Results are UTF-8 whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        with guarding_inputs():
+        with guarding_inputs(), writing("stdout or a temporary file"):  # Files name themselves.
             check_outputs(arguments)
             arguments.run(arguments)
-        sys.stdout.flush()
+            sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_stdout()
     except (ParaEvalError, OSError) as error:
         from paraeval.report.terminal import visible
 
         print(f"paraeval {arguments.command}: {visible(str(error))}", file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_stdout()
         return BAD_INPUT if isinstance(error, InputError | OSError) else FAILED
     except KeyboardInterrupt:
         return INTERRUPTED
     return 0
+
+
+def _drop_stdout() -> None:
+    """Or Python would try to write it again as it exits, and fail."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from paraeval.cli.flags.annotation_options import add_analysis, responses, score, show
 from paraeval.scorers.slots import reading
+from paraeval.scorers.slots.docred import is_docred
 from paraeval.scorers.slots.relation_reading import read_fills, read_labels
 from paraeval.scorers.slots.report import print_relations, print_slots
 from paraeval_client.errors import InputError
@@ -20,8 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     key = parser.add_mutually_exclusive_group(required=True)
     key.add_argument("--queries", type=Path, metavar="XML", help="Cold Start LDC or SF queries")
-    key.add_argument("--labels", type=Path, metavar="GOLD", help="a gold relation per instance")
-    key.add_argument("--fills", type=Path, metavar="GOLD", help="gold subject, relation and filler")
+    key.add_argument(
+        "--labels", type=Path, metavar="GOLD", help="a gold relation per instance, or BIO tags"
+    )
+    key.add_argument(
+        "--fills", type=Path, metavar="GOLD", help="gold subject, relation and filler, or DocRED"
+    )
 
     tac = parser.add_argument_group("with --queries")
     tac.add_argument("--assessments", type=Path, metavar="TSV", help="required")
@@ -71,11 +76,11 @@ def _score_cold_start(arguments: argparse.Namespace) -> None:
 
 def _score_relations(arguments: argparse.Namespace) -> None:
     files = responses(arguments)
-    if arguments.labels:
+    if arguments.labels and not is_docred(arguments.labels, arguments.encoding):
         ids, sides = read_labels(arguments.labels, list(files.values()), arguments.encoding)
         given: list[object] = list(sides)
     else:
-        paths = (arguments.fills, *files.values())
+        paths = (arguments.fills or arguments.labels, *files.values())
         ids, given = [], [read_fills(path, arguments.encoding) for path in paths]
     result = score(
         arguments,

@@ -100,6 +100,7 @@ def _build(arguments: argparse.Namespace) -> None:
         from paraeval.tables.build.pipeline import build_table
     except ModuleNotFoundError as error:
         raise InputError(f"{error}; install ParaEval with its `build` extra") from None
+    from paraeval.runtime.atomic import writing
     from paraeval.tables.build.corpora import describe_corpus
     from paraeval.tables.build.workspace import Workspace
 
@@ -110,7 +111,7 @@ def _build(arguments: argparse.Namespace) -> None:
     corpora = [describe_corpus(group, arguments.language, arguments.encoding) for group in groups]
     folder = arguments.work or arguments.output.with_name(f".{arguments.output.name}.work")
     work = Workspace(folder, tell)
-    with work.building(arguments.output):
+    with writing(f"in {folder}"), work.building(arguments.output):
         build_table(corpora, arguments.output, manifest, work, arguments.wordnet)
     if not arguments.work:
         shutil.rmtree(folder)

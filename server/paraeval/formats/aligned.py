@@ -8,16 +8,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paraeval.formats import segments
+from paraeval.formats.cells import NO_TEXT
 from paraeval.formats.decoders import decoded_lines, is_decoded
 from paraeval.formats.line_texts import with_texts_as_lines
 from paraeval.formats.records import field_records
 from paraeval.formats.segments import Block, SegmentColumns
-from paraeval.formats.text_files import TextFile, open_text
+from paraeval.formats.text_files import Format, TextFile, open_text
 from paraeval.formats.wmt import WmtSet, read_wmt
 from paraeval.runtime.limits import Limits
 from paraeval_client.errors import InputError
-from paraeval_client.files import STDIN, check_one_stdin, read_lines, side_by_side
+from paraeval_client.files import STDIN, check_one_stdin, side_by_side
 
+NO_SOURCES = "a metric needs the source texts: give --source FILE, or use --data"
 _Rows = Iterator[tuple[str, ...]]
 
 
@@ -41,7 +43,8 @@ def document_block(files: AlignedFiles) -> Block:
     """Take each whole file as one text, as an article and its summary are saved."""
     paths = files.sides()
     hypotheses, references, sources = (
-        [_document(path, files.encoding) for path in side] for side in paths
+        [_document(path, files.encoding, side) for path in own]
+        for side, own in zip(("hypothesis", "reference", "source"), paths, strict=True)
     )
     count = len(hypotheses)
     return Block(
@@ -60,12 +63,15 @@ def aligned_blocks(files: AlignedFiles, columns: SegmentColumns) -> Iterator[Blo
     hypotheses, references, sources = (
         [open_text(path, files.encoding) for path in side] for side in paths
     )
-    if any(file.is_test_set for file in references or sources):
+    has_units = any(file.has_units for file in hypotheses)
+    if has_units or any(file.is_test_set for file in references or sources):
         if (files.references_per_line or 1) > 1:
-            raise InputError("--num-refs is for files of lines, and not for XML or SGML")
+            raise InputError("--num-refs is for files of lines, and not for texts with ids")
         whole = _test_set(hypotheses, references, sources, files.references_per_line)
+        _check_sources(columns, bool(whole.sources))
         records = field_records(whole.path, columns.wanted(), whole.rows(), "segment")
         return segments.record_blocks(whole.path, columns, "", records)
+    _check_sources(columns, bool(sources))
     if columns.group:
         raise InputError("--group-by names a column of --data, or an attribute of a WMT test set")
     return _line_blocks(files, hypotheses, references, sources)
@@ -82,9 +88,20 @@ def whole_systems(blocks: Iterable[Block]) -> dict[str, Block]:
     return dict(systems)
 
 
-def _document(path: Path, encoding: str) -> str:
+def file_texts(path: Path, encoding: str, side: str = "hypothesis") -> Iterable[str]:
+    """A file's lines, or its cues or units, for a command that pairs them with nothing."""
+    file = open_text(path, encoding)
+    return file.lines if file.format is Format.LINES else _lines(file, side)
+
+
+def _check_sources(columns: SegmentColumns, are_given: bool) -> None:
+    if columns.source and columns.source.required and not are_given:
+        raise InputError(NO_SOURCES)
+
+
+def _document(path: Path, encoding: str, side: str) -> str:
     limits, lines, size = Limits.from_environment(), [], 0
-    for line in read_lines(path, encoding):
+    for line in file_texts(path, encoding, side):
         lines.append(line.rstrip(" \r"))
         size += len(line) + 1
         limits.check("source_characters", size - 1, f"{path}, up to line {len(lines):,},")
@@ -112,6 +129,8 @@ def _line_blocks(
         wanted: list[Sequence[str]] = [row[own] for row in run]
         if count and count > 1:
             wanted = ["\t".join(texts).split("\t") for texts in wanted]
+        if len(wanted[0]) > 1:
+            wanted = [texts if NO_TEXT.isdisjoint(texts) else _blanked(texts) for texts in wanted]
         yield Block(
             reference_paths=files.references,
             systems=names * len(run),
@@ -121,6 +140,12 @@ def _line_blocks(
             lines=[line for line in range(first, first + len(run)) for _ in names],
         )
         first += len(run)
+
+
+def _blanked(references: Sequence[str]) -> Sequence[str]:
+    """Beside a real reference, a line of `NA` is a missing one."""
+    blanked = ["" if text in NO_TEXT else text for text in references]
+    return blanked if any(blanked) else references
 
 
 def _lines(file: TextFile, side: str, references_per_line: int | None = None) -> Iterable[str]:
@@ -154,7 +179,7 @@ def _reference_lines(file: TextFile, count: int | None) -> Iterator[str]:
 
 def _only_text(file: TextFile, side: str) -> Iterable[str]:
     """A test set's one system, or its sources, in its own order, to stand beside plain lines."""
-    found = read_wmt(file)
+    found = read_wmt(file, "source" if side == "source" else "hypothesis")
     candidates = [found.sources] if side == "source" else list(found.systems.values())
     if len(candidates) != 1:
         raise InputError(
@@ -171,28 +196,40 @@ def _test_set(
     references_per_line: int | None,
 ) -> WmtSet:
     """Each file gives only what it is named for, so a test set's own systems are left out."""
-    whole = WmtSet((references or sources)[0].path)
-    for file in sorted(references, key=lambda file: not file.is_test_set):
-        if not file.is_test_set:
-            lines = _lines(file, "reference", references_per_line)
-            whole.references[str(file.path)] = whole.in_order(file.path, lines)
-        elif (own := read_wmt(file)).references:
-            whole.merge(replace(own, systems={}))
-        else:
-            raise InputError(f"{file.path} holds no references; name them first, as `REF -i HYP`")
-    for file in sources:
-        if file.is_test_set:
-            whole.merge(replace(read_wmt(file), references={}, systems={}))
-        else:
-            whole.sources = whole.in_order(file.path, _lines(file, "source"))
-    for file in sorted(hypotheses, key=lambda file: file.is_test_set):
-        if not file.is_test_set:
-            whole.systems[_name(file.path)] = whole.in_order(file.path, _lines(file, "hypothesis"))
-        elif (own := read_wmt(file)).systems or own.references:
-            whole.merge(WmtSet(file.path, own.labels, systems=own.systems or own.references))
-        else:
-            raise InputError(f"{file.path} holds no system's output")
+    first = next(file for file in (*references, *sources, *hypotheses) if file.is_test_set)
+    whole = WmtSet(first.path, has_units=first.has_units)
+    for file in filter(lambda file: file.is_test_set, references):
+        if not (own := read_wmt(file, "reference")).references:
+            raise InputError(
+                f"{file.path} holds no finished translation to serve as a reference"
+                if file.has_units
+                else f"{file.path} holds no references; name them first, as `REF -i HYP`"
+            )
+        whole.merge(replace(own, systems={}))
+    for file in filter(lambda file: file.is_test_set, sources):
+        whole.merge(replace(read_wmt(file, "source"), references={}, systems={}))
+    outputs = {file.path: read_wmt(file) for file in hypotheses if file.is_test_set}
+    if not whole.labels and first.path in outputs:  # Only the outputs have ids, and sources.
+        whole.merge(replace(outputs[first.path], systems={}))
+    # Plain lines stand in the order of the ids, so they come once those are known.
+    for file in filter(lambda file: not file.is_test_set, references):
+        lines = _lines(file, "reference", references_per_line)
+        whole.references[str(file.path)] = whole.in_order(file.path, lines)
+    for file in filter(lambda file: not file.is_test_set, sources):
+        whole.sources = whole.in_order(file.path, _lines(file, "source"))
+    systems = [outputs.get(file.path) or _plain_system(whole, file) for file in hypotheses]
+    for own in systems:
+        if not (own.systems or own.references):
+            raise InputError(f"{own.path} holds no system's output")
+        if all(file.is_test_set for file in sources):
+            whole.check_same_sources(own)
+        whole.merge(WmtSet(own.path, own.labels, systems=own.systems or own.references))
     return whole
+
+
+def _plain_system(whole: WmtSet, file: TextFile) -> WmtSet:
+    texts = whole.in_order(file.path, _lines(file, "hypothesis"))
+    return WmtSet(file.path, systems={_name(file.path): texts})
 
 
 def _name(path: Path) -> str:

@@ -126,7 +126,7 @@ def _sets(files: Sequence[TextFile], size: int | None, flag: str = "-n") -> Iter
 
 def _system_outputs(files: Sequence[TextFile]) -> Iterator[Candidates]:
     if not all(file.is_test_set for file in files):
-        raise InputError("give all the candidates in XML or SGML, or all as lines")
+        raise InputError("give all the candidates in files with ids, or all as lines")
     whole, *others = map(read_wmt, files)
     for other in others:
         whole.merge(other)

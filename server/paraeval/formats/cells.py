@@ -10,10 +10,18 @@ from paraeval_client.errors import InputError
 
 TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
+NO_TEXT = frozenset({"NA", "NaN", "nan", "<NA>", "#N/A", "NULL", r"\N"})
+"""How R, pandas, spreadsheets and databases write a missing value, without quotes."""
+MAYBE_NO_TEXT = frozenset({"N/A", "n/a", "None", "null"})
+"""These are also common answers."""
 _NUMBER = re.compile(r"[-+]?(?:\d+|(?=[.,]\d))([.,]?)\d*(?:e[-+]?\d+)?", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 _LIST_OF_STRINGS = re.compile(rf"\[\s*(?:(?:{_STRING})[\s,]*+)++\]")
+
+
+class Unquoted(str):
+    """A table's cell that may stand for a missing text, since it has no quotes."""
 
 
 class NumberReader:

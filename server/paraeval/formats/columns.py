@@ -21,6 +21,10 @@ class Column(NamedTuple):
     """The command-line flag that gives it another name, for errors to mention."""
     may_be_blank: bool = False
     """Whether a row that leaves it blank is still a record, and so not a row of totals."""
+    last_resorts: tuple[str, ...] = ()
+    """Those of the aliases that often mean something else, and so give way to the others."""
+    has_passages: bool = False
+    """Whether a list in a cell is the parts of one text."""
 
     def spellings(self, header: Sequence[str]) -> list[list[int]]:
         """Return the places in the header of its name, and of each alias that rivals it."""
@@ -30,6 +34,9 @@ class Column(NamedTuple):
             [at for at, key in enumerate(keys) if re.fullmatch(re.escape(stem) + ending, key)]
             for stem in map(column_key, (self.name, *self.aliases))
         )
+        named = zip(self.aliases, others, strict=True)
+        if sure := [places for alias, places in named if places and alias not in self.last_resorts]:
+            others = sure
         if own:  # `ref2` beside `reference` was meant to count, so it cannot be passed over.
             rivals = others if ending else []
             others = [[at for at in places if keys[at][-1].isdigit()] for places in rivals]

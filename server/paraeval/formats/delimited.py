@@ -8,6 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from paraeval.formats.cells import MAYBE_NO_TEXT, NO_TEXT, Unquoted
 from paraeval.report.terminal import tell
 from paraeval_client.errors import InputError
 
@@ -18,6 +19,7 @@ LINES_ABOVE_HEADER = 50
 _LONGEST_CELL = 1 << 26
 _SNIFFED_LINES = 1_000
 _LEAST_QUOTED_CELLS = 3
+_MARKS = NO_TEXT | MAYBE_NO_TEXT
 _TOTALS = re.compile(r"\s*((grand )?totals?|sum|average|mean):?\s*", re.IGNORECASE)
 _UNIT = re.compile(
     r"[(\[]?(?:(?:free )?text|str|string|name|label|id|int|integer|float|number|numeric|bool"
@@ -116,15 +118,23 @@ def _header_names(line: str, delimiter: str) -> list[str]:
 
 def _quoted_rows(path: Path, header: Header, lines: Iterator[str], first: int) -> Rows:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    delimiter, is_spaced, taken = header.delimiter, f"{header.delimiter} " in header.text, []
+
+    def noted(line: str) -> str:
+        taken.append(line)
+        return line + "\n"
+
     reader = csv.reader(
-        (line + "\n" for line in lines),
-        delimiter=header.delimiter,
-        skipinitialspace=f"{header.delimiter} " in header.text,
-        strict=True,
+        map(noted, lines), delimiter=delimiter, skipinitialspace=is_spaced, strict=True
     )
+    # The csv module does not say which cells had quotes.
+    as_written = re.compile(rf'{delimiter}{" *+" * is_spaced}("(?:[^"]|"")*+"|[^{delimiter}]*)')
     number = first
     try:
         for cells in reader:
+            if not _MARKS.isdisjoint(cells):
+                cells = _marked(cells, as_written.findall(delimiter + "\n".join(taken)))
+            taken.clear()
             yield number, cells
             number = first + reader.line_num
     except csv.Error as error:
@@ -132,6 +142,16 @@ def _quoted_rows(path: Path, header: Header, lines: Iterator[str], first: int) -
             f"{path}, line {number}: {error}; a cell that opens with a double quote must "
             "close with one, and those inside it are written twice"
         ) from None
+
+
+def _marked(cells: list[str], written: list[str]) -> list[str]:
+    pairs = zip(cells, written, strict=True)
+    return [Unquoted(cell) if own in _MARKS else cell for cell, own in pairs]
+
+
+def _tab_cells(line: str) -> list[str]:
+    cells = line.split("\t")
+    return cells if _MARKS.isdisjoint(cells) else _marked(cells, cells)
 
 
 def _tab_rows(path: Path, header: Header, lines: Iterator[str]) -> Rows:
@@ -144,10 +164,10 @@ def _tab_rows(path: Path, header: Header, lines: Iterator[str]) -> Rows:
             if _quotes_are_syntax(ahead, len(header.names), bare_commas, f"{path}, line {number}"):
                 yield from _quoted_rows(path, header, lines, number)
             else:
-                yield from enumerate((line.split("\t") for line in lines), number)
+                yield from enumerate(map(_tab_cells, lines), number)
             return
         bare_commas = bare_commas or "," in line
-        yield number, line.split("\t")
+        yield number, _tab_cells(line)
 
 
 def _quotes_are_syntax(lines: list[str], width: int, bare_commas: bool, place: str) -> bool:
@@ -163,8 +183,8 @@ def _quotes_are_syntax(lines: list[str], width: int, bare_commas: bool, place: s
         return True
     if any("\t" in cell or "\n" in cell for cell in quoted):
         return any(line.count("\t") != width - 1 for line in written)
-    # DuckDB and Polars quote empty cells, and Excel those with a comma. Nobody else needs to.
-    if not (quoted := list(filter(None, quoted))):
+    # DuckDB and Polars quote empty cells, R the text NA, and Excel cells with a comma.
+    if not (quoted := [cell for cell in quoted if cell and cell not in _MARKS]):
         return True
     if bare_commas or "," in bare or not all("," in cell for cell in quoted):
         return False

@@ -1,5 +1,6 @@
 """JSON documents, and the fields of records that hold more than plain texts."""
 
+import functools
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -30,13 +31,32 @@ def nested_path(name: str, header: Sequence[str]) -> Steps:
 
 
 def nested_field(cells: Any, steps: Steps) -> Any:
-    """Return None where a level is missing."""
-    value = cells[steps[0]]
-    for step in map(str, steps[1:]):
-        if type(value) is list:
-            value = {str(at): item for at, item in enumerate(value)}
-        value = value.get(step) if type(value) is dict else None
-    return value
+    """Return None where a level is missing. A key is looked up in every item of a list."""
+    return functools.reduce(_below, map(str, steps[1:]), cells[steps[0]])
+
+
+def _below(value: Any, step: str) -> Any:
+    if type(value) is list:
+        if not step.isdecimal():
+            found = [_below(item, step) for item in value]
+            return None if None in found else found
+        value = {str(at): item for at, item in enumerate(value)}
+    return value.get(step) if type(value) is dict else None
+
+
+def comet_rows(path: Path, document: Any) -> list[dict[str, Any]]:
+    """`comet-score --to_json` lists segments under the name of each file that it scored."""
+    lists = document.values() if type(document) is dict else [None]
+    if not all(type(own) is list and all(map(_has_comet_score, own)) for own in lists):
+        raise InputError(
+            f"{path}: expected JSON Lines, one JSON array of objects, "
+            "or what `comet-score --to_json` writes"
+        )
+    return [{"system": name, **row} for name, rows in document.items() for row in rows]
+
+
+def _has_comet_score(row: Any) -> bool:
+    return type(row) is dict and "COMET" in row
 
 
 def harness_sample(fields: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from paraeval.formats.delimited import find_header
 from paraeval.formats.records import json_records
 from paraeval.formats.segments import HYPOTHESIS, REFERENCE, SOURCE
-from paraeval.formats.text_files import TextFile
+from paraeval.formats.text_files import Format, TextFile
 from paraeval_client.errors import InputError
 
 NO_TRANSLATION = "[No translation supplied]"
@@ -18,6 +18,8 @@ def with_texts_as_lines(file: TextFile, side: str) -> TextFile:
 
     Both the name and the content must show records, since JSON can be a system's output too.
     """
+    if file.format is Format.JSON and ".txt" not in file.path.suffixes:
+        raise InputError(f"{file.path} is one JSON document; if it lists records, use --data")
     suffix = file.path.name.lower().removesuffix(".gz").rpartition(".")[2]
     first = next(filter(None, map(str.strip, file.top)), "")
     if suffix in ("jsonl", "ndjson") and first.startswith("{"):

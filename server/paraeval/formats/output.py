@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
+from paraeval.runtime.atomic import writing
 from paraeval_client.errors import InputError
 from paraeval_client.inputs import check_not_an_input
 
@@ -24,19 +25,22 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a hidden path to write to. It takes the place of `path` only if the block succeeds."""
     if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
-        yield path
+        with writing(path):
+            yield path
         return
     check_not_an_input(path)
     target = path.resolve()
     partial = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")
     try:
-        partial.touch(exist_ok=False)
+        with writing(path):
+            partial.touch(exist_ok=False)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     try:
         if target.exists():
             shutil.copymode(target, partial)
-        yield partial
+        with writing(path):
+            yield partial
         check_not_an_input(path)  # The block may have read more files.
         partial.replace(target)
     finally:

@@ -9,16 +9,23 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol
 
-from paraeval.formats.cells import NumberReader, listed_texts
+from paraeval.formats.cells import NO_TEXT, NumberReader, Unquoted, listed_texts
 from paraeval.formats.columns import Column, locate_columns
 from paraeval.formats.decoders import fairseq_rows
 from paraeval.formats.delimited import LINES_ABOVE_HEADER, find_header, read_rows
-from paraeval.formats.json_fields import harness_sample, nested_field, nested_path, parse_json
+from paraeval.formats.json_fields import (
+    comet_rows,
+    harness_sample,
+    nested_field,
+    nested_path,
+    parse_json,
+)
 from paraeval.formats.parquet import is_parquet, parquet_rows, partition_values
 from paraeval.formats.places import located
 from paraeval.formats.text_files import Format, TextFile, open_text
 from paraeval.formats.wmt import read_wmt
 from paraeval_client.errors import InputError
+from paraeval_client.segments import PASSAGE_BREAK
 
 __all__ = ["Column", "Record", "json_records", "parquet_records", "read_records"]
 
@@ -66,6 +73,7 @@ class _Layout:
         ]
         self.header = [*header, *nested, *folders]
         self.places = locate_columns(columns, self.header)
+        self.with_passages = {column.name for column in columns if column.has_passages}
         self.numbers: dict[str, NumberReader] = defaultdict(
             lambda: NumberReader(expect_commas=delimiter == ";")
         )
@@ -138,11 +146,13 @@ class Record:
 
     def text(self, column: str) -> str:
         cell = self._cell(column)
+        if column in self._layout.with_passages and type(cell) in (str, list):
+            return PASSAGE_BREAK.join(self.texts(column))
         return cell if type(cell) is str else self._as_text(cell, column)
 
     def label(self, column: str) -> str:
         """A name or an id, without spaces around it. A blank one is an error."""
-        if type(cell := self._cell(column)) is str and (label := cell.strip()):
+        if isinstance(cell := self._cell(column), str) and (label := cell.strip()):
             return label
         if type(cell) is bool:
             return json.dumps(cell)
@@ -152,19 +162,24 @@ class Record:
 
     def texts(self, column: str) -> list[str]:
         """All the texts of a repeated column, whose cells may hold one text or a list."""
-        texts: list[str] = []
+        texts, unquoted = list[str](), list[str]()
         for place in self._layout.places[column]:
             cell = self._cells[place] if place < len(self._cells) else None
             if type(cell) is str:
                 texts += listed_texts(cell) if self._layout.delimiter else (cell,)
             elif type(cell) is list:
-                for text in cell:
-                    if type(text) is str:
-                        texts.append(text)
-                    elif text is not None:
-                        raise self._not_text(text, column)
-            elif cell is not None:
+                texts += (own := [text for text in cell if type(text) is str])
+                if len(own) + cell.count(None) < len(cell):
+                    raise self._not_text(cell, column)
+            elif type(cell) is Unquoted:
+                unquoted.append(cell)
+            elif cell is not None and cell == cell:  # NaN is how pandas writes an empty cell.
                 texts.append(self._as_text(cell, column))
+        if not any(map(str.strip, texts)):
+            return texts + [self._as_text(cell, column) for cell in unquoted]
+        for cell in unquoted:
+            if cell not in NO_TEXT:
+                raise self._maybe_missing(cell, column)
         return texts
 
     def number(self, column: str) -> float | None:
@@ -200,7 +215,15 @@ class Record:
                 raise self.error("the header has this name twice", column)
         return self._cells[places[0]] if places and places[0] < len(self._cells) else None
 
+    def _maybe_missing(self, cell: str, column: str) -> InputError:
+        cause = f"{cell} may stand for a missing text; leave it blank, or if it is text, quote it"
+        return self.error(cause, column)
+
     def _as_text(self, cell: Any, column: str) -> str:
+        if type(cell) is Unquoted:
+            if cell in NO_TEXT:
+                raise self._maybe_missing(cell, column)
+            return str(cell)
         if type(cell) in (int, float) and cell == cell:  # NaN is how pandas writes an empty cell.
             return str(cell)
         if type(cell) is list and len(cell) == 1 and type(cell[0]) is str:
@@ -210,7 +233,9 @@ class Record:
     def _not_text(self, cell: Any, column: str) -> InputError:
         found = f"a {type(cell).__name__}" if isinstance(cell, list | dict) else repr(cell)[:40]
         if isinstance(cell, list | dict) and cell:
-            part = next(iter(cell)) if isinstance(cell, dict) else 0
+            is_parts = isinstance(cell, list) and column in self._layout.with_passages
+            inner = cell[0] if is_parts else cell
+            part = next(iter(inner), 0) if isinstance(inner, dict) else 0
             found += f"; name a part of it, as in {self.spelling(column)}.{str(part)[:40]}"
         return self.error(f"expected a text, found {'null' if cell is None else found}", column)
 
@@ -237,6 +262,9 @@ def text_records(file: TextFile, columns: Sequence[Column]) -> Iterator[Record]:
     elif _ARRAY.match("".join(line[:100] for line in file.top)):
         items = parse_json(path, "\n".join(file.held_lines()))
         yield from field_records(path, columns, enumerate(items, 1), "record")
+    elif file.format is Format.JSON:
+        rows = comet_rows(path, parse_json(path, "\n".join(file.held_lines())))
+        yield from field_records(path, columns, enumerate(rows, 1), "record")
     elif first.startswith("{") or {".jsonl", ".ndjson", ".json"} & set(path.suffixes[-2:]):
         yield from json_records(path, columns, enumerate(file.lines, 1))
     elif first or any(map(str.strip, file.lines)):

@@ -1,5 +1,6 @@
 """Blocks of hypotheses, references and sources, and how records make them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,12 +17,20 @@ from paraeval_client.errors import InputError
 
 HYPOTHESIS = Column(
     "hypothesis",
-    ("hyp", "prediction", "candidate", "translation", "mt", "output", "summary"),
+    ("hyp", "prediction", "candidate", "translation", "mt", "output", "summary", "claim"),
     flag="--hypothesis-column",
     may_be_blank=True,
+    last_resorts=("claim",),
 )
 REFERENCE = Column("reference", ("ref", "target", "gold"), repeated=True, flag="--reference-column")
-SOURCE = Column("source", ("src", "article", "document"), flag="--source-column")
+SOURCE = Column(
+    "source",
+    ("src", "article", "document", "doc", "contexts", "retrieved contexts"),
+    flag="--source-column",
+    last_resorts=("doc", "contexts", "retrieved contexts"),
+    has_passages=True,
+)
+_DOCUMENT_ID = re.compile(r"[!-~]{1,200}")
 ANY_SOURCES = "any sources"
 """Among a reader's needs, this asks for the sources only if the file has them."""
 SYSTEM = Column(
@@ -251,11 +260,15 @@ def _add_segment(
 def source_text(record: Record, column: Column) -> str:
     """A source that no metric needs is left out if it is not a text."""
     try:
-        return record.text(column.name) if column.required or record.has(column.name) else ""
+        text = record.text(column.name) if column.required or record.has(column.name) else ""
     except InputError:
         if column.required:
             raise
         return ""
+    is_doc = "doc" in column.aliases and record.spelling(column.name).lower() == "doc"
+    if is_doc and _DOCUMENT_ID.fullmatch(text):
+        raise record.error(f"{text!r} looks like an id, not a source{column.advice()}", column.name)
+    return text
 
 
 def _label(record: Record, column: str) -> str:

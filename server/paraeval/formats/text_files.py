@@ -2,32 +2,34 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
-from itertools import chain, islice
+from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
 from paraeval_client.errors import InputError
-from paraeval_client.files import read_lines
+from paraeval_client.structures import peek, unread
 
 MOST_CHARACTERS_HELD = 250_000_000
 """Of a file whose format cannot be streamed."""
-_LINES_SEEN = 200
-_TEST_SET = re.compile(
-    r"(?:\s|<[?!](?!--)[^<>]*+>|<!--.*?-->)*+<(dataset|mteval|srcset|refset|tstset)[\s>]",
-    re.IGNORECASE | re.DOTALL,
-)
 _SEGMENT_TAG = re.compile(r"\s*<seg\s+id\s*=", re.IGNORECASE)
 _N_BEST = re.compile(r"\s*\d+ \|\|\|(?:\s|$)")
 _FAIRSEQ = re.compile(r"[HD]-\d+\t(?:-\d[\d.e-]*|-inf|0\.0+)(?:\t|$)")
 
 
 class Format(Enum):
-    LINES = auto()
-    WMT_XML = auto()
-    SGML = auto()
-    N_BEST = auto()
-    FAIRSEQ = auto()
+    """Each value is the name that `peek` and messages use."""
+
+    LINES = ""
+    JSON = "JSON"
+    N_BEST = "n-best list"
+    FAIRSEQ = "fairseq"
+    WMT_XML = "WMT XML"
+    SGML = "SGML"
+    XLIFF = "XLIFF"
+    TMX = "TMX"
+    PO = "PO"
+    SRT = "SRT"
+    WEBVTT = "WebVTT"
 
 
 class TextFile(NamedTuple):
@@ -39,7 +41,13 @@ class TextFile(NamedTuple):
 
     @property
     def is_test_set(self) -> bool:
-        return self.format in (Format.WMT_XML, Format.SGML)
+        """Whether its texts have ids, by which they are paired."""
+        return self.has_units or self.format in (Format.WMT_XML, Format.SGML)
+
+    @property
+    def has_units(self) -> bool:
+        """Whether it holds one translation, which may be a reference or a system's output."""
+        return self.format in (Format.XLIFF, Format.TMX, Format.PO, Format.SRT, Format.WEBVTT)
 
     def held_lines(self) -> Iterator[str]:
         """The lines, for a reader that keeps them in memory."""
@@ -55,14 +63,14 @@ class TextFile(NamedTuple):
 
 
 def open_text(path: Path, encoding: str) -> TextFile:
-    lines = read_lines(path, encoding)
-    top = list(islice(lines, _LINES_SEEN))
-    return TextFile(path, _format(top), top, chain(top, lines))
+    structure, top, lines = peek(path, encoding)
+    try:
+        return TextFile(path, Format(structure) if structure else _format(top), top, lines)
+    except ValueError:
+        raise unread(path, structure) from None
 
 
 def _format(top: list[str]) -> Format:
-    if root := _TEST_SET.match("\n".join(top)):
-        return Format.WMT_XML if root[1] == "dataset" else Format.SGML
     if any(map(_SEGMENT_TAG.match, top)):  # Even in a damaged test set, tags are not texts.
         return Format.SGML
     written = list(filter(str.strip, top))

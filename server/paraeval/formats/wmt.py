@@ -1,20 +1,31 @@
-"""WMT's test sets, in XML or SGML. Their texts are paired by document and segment id."""
+"""Test sets, whose texts are paired by id: WMT's XML and SGML, subtitles and localisation files."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from paraeval.formats.gettext import read_messages
+from paraeval.formats.localisation import read_localised
 from paraeval.formats.sgml import read_sgml
+from paraeval.formats.subtitles import read_cues
 from paraeval.formats.text_files import Format, TextFile
 from paraeval.formats.xml import Element, parse_xml
 from paraeval.report.terminal import tell
+from paraeval.text.composing import compose
 from paraeval_client.errors import InputError
 
 Key = tuple[str, str]
 """A document's id, and a segment's id in it."""
 
 _LABELS = ("domain", "genre", "origlang", "collection")
+_UNIT_READERS = {
+    Format.XLIFF: read_localised,
+    Format.TMX: read_localised,
+    Format.PO: read_messages,
+    Format.SRT: read_cues,
+    Format.WEBVTT: read_cues,
+}
 
 
 @dataclass
@@ -27,6 +38,8 @@ class WmtSet:
     sources: dict[Key, str] = field(default_factory=dict)
     references: dict[str, dict[Key, str]] = field(default_factory=dict)
     systems: dict[str, dict[Key, str]] = field(default_factory=dict)
+    has_units: bool = False
+    """Whether ids are a cue's times or a unit's name, which say nothing of a test set."""
 
     def scored_keys(self) -> list[Key]:
         """As in sacrebleu, test suites and segments without a reference are not scored."""
@@ -40,9 +53,19 @@ class WmtSet:
         for own, theirs in (self.references, other.references), (self.systems, other.systems):
             for name, texts in theirs.items():
                 own[f"{other.path}: {name}" if name in own else name] = texts
+        self.check_same_sources(other)
         self.sources = other.sources | self.sources
         for key, labels in other.labels.items():
             self.labels[key] = labels | self.labels.get(key, {})
+
+    def check_same_sources(self, other: "WmtSet") -> None:
+        """Tools number units from 1, so equal ids do not show that two files belong together."""
+        for key, text in other.sources.items() if self.has_units and other.has_units else ():
+            if compose(own := self.sources.get(key, text)) != compose(text):
+                raise InputError(
+                    f"{other.path}: {_described(key)} translates {text[:60]!r}, but in "
+                    f"{self.path} it translates {own[:60]!r}"
+                )
 
     def in_order(self, path: Path, lines: Iterable[str]) -> dict[Key, str]:
         """Pair a plain file's lines with the scored segments, or with all of them."""
@@ -65,7 +88,7 @@ class WmtSet:
             labels = self.labels[key]
             named = {f"ref:{name}": texts.get(key) for name, texts in self.references.items()}
             shared = {
-                "item": ":".join(key),
+                "item": ":".join(key).lstrip(":"),
                 "reference": list(named.values()),
                 "source": self.sources.get(key),
                 "lp": _language_pair(labels),
@@ -74,6 +97,8 @@ class WmtSet:
                 "domain": labels.get("domain") or labels.get("genre"),
                 **named,
             }
+            if self.sources and self.has_units and key not in self.sources:
+                raise InputError(f"{self.path}: the source lacks {_described(key)}{_advice(key)}")
             for system, texts in self.systems.items():
                 yield number, {"system": system, "hypothesis": texts[key], **shared}
 
@@ -85,16 +110,24 @@ class WmtSet:
         scored = set(keys)
         for system, texts in self.systems.items():
             if absent := next((key for key in keys if key not in texts), None):
-                raise InputError(f"{self.path}: the system {system!r} lacks {_described(absent)}")
+                raise InputError(
+                    f"{self.path}: the system {system!r} lacks {_described(absent)}"
+                    + _advice(absent)
+                )
             for key in texts:
                 if not (key in scored or key in self.sources or "testsuite" in self.labels[key]):
                     raise InputError(
                         f"{self.path}: {system!r} has {_described(key)}, which has no reference"
+                        + _advice(key)
                     )
 
 
-def read_wmt(file: TextFile) -> WmtSet:
-    found = WmtSet(file.path)
+def read_wmt(file: TextFile, side: str = "hypothesis") -> WmtSet:
+    """`side` says what a file of one translation is given as. A cue's text can be a source."""
+    found = WmtSet(file.path, has_units=file.has_units)
+    if file.has_units:
+        _add_units(found, file, side)
+        return found
     if file.format is Format.WMT_XML:
         _add_xml(found, parse_xml(file.path, "\n".join(file.held_lines())))
         return found
@@ -105,6 +138,23 @@ def read_wmt(file: TextFile) -> WmtSet:
         _add(own, key, text, place)
         found.labels[key] = labels | found.labels.get(key, {})
     return found
+
+
+def _add_units(found: WmtSet, file: TextFile, side: str) -> None:
+    texts, unfinished = dict[Key, str](), set[Key]()
+    for unit in _UNIT_READERS[file.format](file):
+        key = unit.document, compose(unit.id)
+        _add(texts, key, unit.target, unit.place)
+        source, target = unit.languages
+        found.labels[key] = {"srclang": source or "", "trglang": target} if target else {}
+        if unit.source is not None or side == "source":
+            found.sources[key] = unit.target if unit.source is None else unit.source
+        if unit.source is not None and (unit.is_draft or not unit.target):
+            unfinished.add(key)
+    if side != "reference":
+        found.systems[str(file.path)] = texts
+    elif finished := {key: text for key, text in texts.items() if key not in unfinished}:
+        found.references[str(file.path)] = finished
 
 
 def _add_xml(found: WmtSet, root: Element) -> None:
@@ -144,7 +194,15 @@ def _add(texts: dict[Key, str], key: Key, text: str, place: str) -> None:
 
 
 def _described(key: Key) -> str:
-    return f"segment {key[1]} of the document {key[0]!r}"
+    name = key[1] if " " in key[1] else f"segment {key[1]}"
+    return f"{name} of the document {key[0]!r}" if key[0] else name
+
+
+def _advice(key: Key) -> str:
+    return (
+        "; cues are paired by their times, and these differ. To score each file as one text, "
+        "give `score` --whole-files"
+    ) * key[1].startswith("the cue")
 
 
 def _language_pair(labels: dict[str, str]) -> str | None:

@@ -20,6 +20,10 @@ class Element(ElementTree.Element):
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.place}: {cause}")
 
+    def children(self, *tags: str) -> list["Element"]:
+        """Those with any of these names, or all."""
+        return [cast(Element, child) for child in self if not tags or child.tag in tags]
+
     def descendants(self, tag: str) -> list["Element"]:
         return cast(list[Element], self.findall(f".//{tag}"))
 

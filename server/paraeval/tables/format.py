@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraeval.arrays import Arrays, Ints, SmallInts
-from paraeval.runtime.atomic import drafting
+from paraeval.runtime.atomic import drafting, writing
 from paraeval.runtime.cache import cache_folder, cannot_write
 from paraeval.runtime.derived import DAMAGE, derived_arrays, map_arrays
 from paraeval.runtime.eviction import discard, evict_beside, mark_used
@@ -125,7 +125,10 @@ def open_table(path: Path) -> Table:
                 with contextlib.suppress(*_DAMAGE):
                     return _checked(Table(folder))
                 discard(folder)
-            with drafting(folder) as draft:
+            with (
+                writing(f"{folder}, in the cache that PARAEVAL_CACHE names"),
+                drafting(folder) as draft,
+            ):
                 _unpack(path, draft)
             evict_beside(folder)
         except OSError as error:
@@ -141,7 +144,7 @@ def save_table(path: Path, manifest: Manifest, arrays: Arrays) -> None:
     """Write a table atomically. The same content gives the same bytes."""
     header = {"format": FORMAT_VERSION, **asdict(manifest)}
     header["checksum"] = _checksum(header, arrays)
-    with drafting(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    with writing(path), drafting(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         archive.writestr(_member(_MANIFEST), json.dumps(header, indent=2))
         for name, array in arrays.items():
             with archive.open(_member(f"{name}.npy"), "w", force_zip64=True) as member:

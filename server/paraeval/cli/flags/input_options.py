@@ -7,8 +7,15 @@ from pathlib import Path
 
 from paraeval.cli.flags.options import SEVERAL, add_encoding, at_least
 from paraeval.formats import segments
-from paraeval.formats.aligned import AlignedFiles, aligned_blocks, document_block, whole_systems
+from paraeval.formats.aligned import (
+    NO_SOURCES,
+    AlignedFiles,
+    aligned_blocks,
+    document_block,
+    whole_systems,
+)
 from paraeval.formats.language_pairs import target_of
+from paraeval.formats.out_of_step import noting_shifts
 from paraeval.formats.preprocessing import checked_blocks
 from paraeval_client.errors import InputError
 
@@ -21,7 +28,7 @@ def add_aligned_files(parser: argparse.ArgumentParser, hypotheses: str) -> None:
         nargs="*",
         type=Path,
         metavar="REF",
-        help="references: a segment per line, or a WMT test set in XML or SGML",
+        help="references: a segment per line, a WMT test set, subtitles, XLIFF, TMX or PO",
     )
     parser.add_argument("-i", "--input", type=Path, metavar="HYP", help=hypotheses, **SEVERAL)
     parser.add_argument(
@@ -83,8 +90,10 @@ def check_inputs(arguments: argparse.Namespace) -> None:
         raise InputError("--num-refs is for REF; in --data, give each reference a column")
     if arguments.whole_files and (arguments.data or arguments.num_refs):
         raise InputError("--whole-files takes one text from each file, so no --data or --num-refs")
-    if not arguments.data and not arguments.source and "sources" in arguments.needs:
-        raise InputError("a metric needs the source texts: give --source FILE, or use --data")
+    # A named file may hold the sources too, which shows only once it is read.
+    may_hold_them = (arguments.references or arguments.input) and not arguments.whole_files
+    if not (arguments.data or arguments.source or may_hold_them) and "sources" in arguments.needs:
+        raise InputError(NO_SOURCES)
     if not arguments.data and not arguments.references and "references" in arguments.needs:
         raise InputError(
             "name the reference files first, as in `REF -i HYP -m bleu`, or use --data"
@@ -110,6 +119,7 @@ def input_blocks(
         # `aligned_blocks` refuses to group plain files.
         is_whole = arguments.whole_files and not columns.group
         blocks = iter([document_block(files)]) if is_whole else aligned_blocks(files, columns)
+    blocks = noting_shifts(blocks)
     return blocks if arguments.force else checked_blocks(blocks)
 
 

@@ -14,9 +14,11 @@ from paraeval_client.results.coreference import Extent
 Value = TypeVar("Value")
 
 # Toolkits write their predictions beside the gold clusters that they read.
-_KEY_FIELDS = ("gold_clusters", "clusters", "span_clusters")
+_KEY_FIELDS = ("gold_clusters", "clusters", "span_clusters", "clusters_token_offsets")
 _RESPONSE_FIELDS = ("span_clusters", "clusters")
-_PREDICTIONS = re.compile(r"(pred|sys).*clusters$|clusters_(pred|sys)", re.IGNORECASE)
+_PREDICTIONS = re.compile(r"(pred|sys).*clusters$|clusters_(pred|sys|token_offsets)", re.I)
+_MAYBE_PREDICTIONS = re.compile(r"cluster|chain|coref|pred|output|response|system", re.I)
+_NOT_PREDICTIONS = re.compile(r"gold|key|string|text|word|head", re.I)
 _NAME_FIELDS = ("doc_key", "document_id", "doc_id", "id")
 _WORD_FIELDS = ("cased_words", "tokens", "document", "sentences")
 NAME_COLUMNS = [Column(name, required=False) for name in (*_NAME_FIELDS, "part_id")]
@@ -24,7 +26,7 @@ WORD_COLUMNS = [Column(name, required=False) for name in _WORD_FIELDS]
 _COLUMNS = [
     *NAME_COLUMNS,
     *WORD_COLUMNS,
-    *(Column(name, required=False) for name in (*_KEY_FIELDS, "subtoken_map")),
+    *(Column(name, required=False) for name in (*_KEY_FIELDS[:-1], "subtoken_map", "text")),
 ]
 
 
@@ -40,14 +42,47 @@ def read_clusters(path: Path, lines: Iterable[tuple[int, str]], is_key: bool) ->
             )
         if field != (chosen := chosen or field):
             raise record.error(f"the clusters are in {field!r}, but in {chosen!r} above")
+        if field == "clusters" and not is_key:
+            _check_no_rival(record)
         converter = next(filter(record.has, ("cased_words", "subtoken_map")), "")
-        yield Document(
+        converter = "" if field == "clusters_token_offsets" else converter  # Maverick's are words.
+        document = Document(
             document_name(record, position),
             record.line,
             _in_words(record, converter, checked_field(record, field, checked_chains)),
             words=[] if converter == "subtoken_map" else document_words(record),
             converter=converter,
         )
+        # Files for training fastcoref have `tokens` in place of `text`, and first and last words.
+        if field == "clusters" and "clusters_strings" in record.others() and not document.words:
+            _take_from_fastcoref(record, document)
+        elif not document.words and isinstance(text := record.value("text"), str):
+            document.text = text
+        yield document
+
+
+def _check_no_rival(record: Record) -> None:
+    """Gold clusters that a toolkit copied beside its own would score 100."""
+    for name in filter(_MAYBE_PREDICTIONS.search, record.others()):
+        value = record.value(name)
+        is_nested = isinstance(value, list) and all(isinstance(item, list) for item in value)
+        if is_nested and not _NOT_PREDICTIONS.search(name):
+            raise record.error(
+                f"`clusters` and `{name}` could each be the response; name the system's "
+                "`predicted_clusters`"
+            )
+
+
+def _take_from_fastcoref(record: Record, document: Document) -> None:
+    """Its spans end after their last character, or their last word if it was given words."""
+    text = record.value("text")
+    if not isinstance(text, str | list) or document.last_position() > len(text):
+        raise record.error("fastcoref's spans must lie within its `text`")
+    if isinstance(text, str):
+        document.text, document.counts_characters = text, True
+    else:
+        document.words = list(map(str, text))
+        document.chains = _in_words(record, "cased_words", document.chains)
 
 
 def checked_field(record: Record, field: str, check: Callable[[Any], Value]) -> Value:

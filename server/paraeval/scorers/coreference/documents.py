@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
+from paraeval.scorers.coreference.characters import in_words
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError
 from paraeval_client.results.coreference import Extent, HeadedMention, Link
@@ -22,6 +23,9 @@ class Document:
     """Empty if the file does not have them."""
     converter: str = ""
     """The field that told how to bring the file's spans to first and last words, if any."""
+    text: str = ""
+    """The untokenised text, if the file has that and no words."""
+    counts_characters: bool = False
     headed_chains: list[list[HeadedMention]] | None = None
     """Only CoNLL-U has these, in place of `chains`, and `sentence_starts`."""
     sentence_starts: list[int] = field(default_factory=list)
@@ -49,6 +53,24 @@ def by_name(path: Path, documents: Iterable[Document]) -> dict[str, Document]:
     return named
 
 
+def in_keys_terms(
+    key: Mapping[str, Document], response: dict[str, Document], path: Path
+) -> dict[str, Document]:
+    """Toolkits write no names, and fastcoref counts characters. The key supplies what they lack."""
+    if len(key) == len(response) and all(name.startswith(UNNAMED) for name in response):
+        response = dict(zip(key, response.values(), strict=True))
+    for name, document in response.items():
+        if document.counts_characters and name in key and key[name].text != document.text:
+            if (chains := in_words(document.chains, document.text, key[name].words)) is None:
+                raise InputError(
+                    f"{path}, line {document.line}: its spans count characters, but the key does "
+                    "not have its text as words; give fastcoref the key's words, with "
+                    "is_split_into_words=True"
+                )
+            document.chains, document.counts_characters = chains, False
+    return response
+
+
 def check_compatible(
     key: Mapping[str, Document], response: Mapping[str, Document], path: Path
 ) -> None:
@@ -70,6 +92,8 @@ def _mismatch(key: Document, response: Document) -> str | None:
                 f"has `{one.converter}` in one file only; give the other the same if its spans "
                 "are counted alike, or `tokens` if they are first and last words"
             )
+    if key.counts_characters and key.text != response.text:
+        return "lacks the `text` whose characters the key's spans count"
     length = len(key.words)
     if length and len(response.words) not in (0, length):
         return f"has {len(response.words)} tokens, but {length} in the key"

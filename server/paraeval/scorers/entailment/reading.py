@@ -23,8 +23,17 @@ _ROW = Column("index", required=False)
 _HUB_ROW = Column("idx", required=False)
 _ROWS = (_ROW, _HUB_ROW)
 _IDS = (_ID, *_ROWS, _UID)
-_TEXT = Column("premise", ("text", "t", "sentence1", "text1", "text a", "sentence a", "context"))
-_HYPOTHESIS = Column("hypothesis", ("h", "sentence2", "text2", "text b", "sentence b"))
+_TEXT = Column(
+    "premise",
+    ("text", "t", "sentence1", "text1", "text a", "sentence a", "context", "doc"),
+    last_resorts=("doc",),
+    has_passages=True,
+)
+_HYPOTHESIS = Column(
+    "hypothesis",
+    ("h", "sentence2", "text2", "text b", "sentence b", "claim"),
+    last_resorts=("claim",),
+)
 _TASK = Column("task", ("genre",), required=False)
 _LABEL_NAMES = ("label", "entailment", "entails", "value", "judgement", "judgment")
 _GOLD = Column("gold label", ("gold", "entailment label", "entailment judgment", *_LABEL_NAMES))

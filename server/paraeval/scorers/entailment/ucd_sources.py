@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from paraeval_client.errors import InputError
-from paraeval_client.files import read_lines, read_text
+from paraeval_client.files import read_lines
 from paraeval_client.results.entailment import VerbRelation
+from paraeval_client.structures import plain_lines
 
 _RELATION = re.compile(r"(.+?)\s+\[([\w-]+)\]\s+(.+?)\s+::\s+\S+")
 
@@ -27,7 +28,7 @@ def read_news(paths: Sequence[Path], encoding: str = "utf-8") -> list[str]:
     for path in paths:
         if path.is_dir():
             files = (file for file in sorted(path.rglob("[!.]*")) if file.is_file())
-            articles += (read_text(file, encoding) for file in files)
+            articles += ("\n".join(plain_lines(file, encoding)) for file in files)
         else:
-            articles += read_lines(path, encoding)
+            articles += plain_lines(path, encoding)
     return [article for article in articles if article.strip()]

@@ -2,19 +2,29 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from paraeval.formats.json_lists import first_line, records_or_lines
-from paraeval.formats.records import Column, read_records
+from paraeval.formats.records import Column, Record, read_records
+from paraeval.scorers.slots.docred import is_docred, read_docred
+from paraeval.scorers.slots.tag_reading import tag_labels
+from paraeval.scorers.slots.tags import is_tag
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError
 from paraeval_client.files import read_lines
 
 _ID = Column("id", required=False)
-_GOLD = Column("relation", aliases=("label", "gold"))
+_TAGS = ("labels", "tags", "ner tags")
+_GOLD = Column("relation", ("label", "gold", *_TAGS), last_resorts=_TAGS)
 # A file of predictions may carry the gold relation along.
-_GUESS = Column("prediction", aliases=("predicted", "pred", "relation", "label"))
+_GUESSED_TAGS = ("predictions", "predicted tags", "pred tags", *_TAGS)
+_GUESS = Column(
+    "prediction",
+    ("predicted", "pred", "relation", "label", *_GUESSED_TAGS),
+    last_resorts=_GUESSED_TAGS,
+)
 _FILL_COLUMNS = [
     Column("subject", aliases=("entity", "head")),
     Column("relation", aliases=("slot", "predicate")),
@@ -47,6 +57,8 @@ def read_labels(
 
 
 def read_fills(path: Path, encoding: str = "utf-8") -> list[list[str]]:
+    if is_docred(path, encoding):
+        return read_docred(path, encoding)
     records, lines = records_or_lines(path, _FILL_COLUMNS, encoding)
     if any(map(str.strip, lines)):
         raise InputError(f"{path}: expected JSON, or a table named .csv or .tsv")
@@ -63,9 +75,11 @@ def _labels(path: Path, column: Column, encoding: str) -> Labels:
         records, lines = [], list(read_lines(path, encoding))
     else:
         records, lines = records_or_lines(path, columns, encoding)
+    if (tags := tag_labels(lines, is_key=column is _GOLD)) and not _has_token_ids(lines):
+        return Labels(path, tags, {})
     has_ids = any(record.has("id") for record in records)
     rows = [
-        _Row(record.place, record.label("id") if has_ids else "", record.label(column.name))
+        _Row(record.place, record.label("id") if has_ids else "", _label(record, column.name))
         for record in records
     ] or _line_rows(path, lines)
     ids: dict[str, str] = {}
@@ -75,6 +89,21 @@ def _labels(path: Path, column: Column, encoding: str) -> Labels:
         if name:
             ids[name] = place
     return Labels(path, [row.label for row in rows], ids)
+
+
+def _has_token_ids(lines: list[str]) -> bool:
+    """Whether lines are `id TAB tag`. Tokens repeat or lack digits, and ids do neither."""
+    ids = [line.partition("\t")[0] for line in lines if line.count("\t") == 1]
+    is_unbroken = len(set(ids)) == len("\n".join(lines).strip().split("\n"))
+    return is_unbroken and all(map(_DIGIT.search, ids))
+
+
+def _label(record: Record, column: str) -> str:
+    """A list of tags is a sentence."""
+    with suppress(InputError):
+        if (tags := record.texts(column)) and all(map(is_tag, tags)):
+            return " ".join(tags)
+    return record.label(column)
 
 
 def _line_rows(path: Path, lines: list[str]) -> list[_Row]:
@@ -114,7 +143,8 @@ def _in_order(guess: Labels, gold: Labels) -> list[str]:
     if not (guess.ids and gold.ids):
         if len(gold.ids) > 1 and gold.ids.keys() == set(guess.labels) != set(gold.labels):
             raise InputError(f"{guess.path} has the instances' ids, but no labels")
-        if len(guess.labels) != len(gold.labels):
+        are_sentences = all(map(is_tag, " ".join(gold.labels).split()))  # The scorer checks those.
+        if len(guess.labels) != len(gold.labels) and not are_sentences:
             raise InputError(
                 f"{gold.path} has {len(gold.labels)} labels, and {guess.path} {len(guess.labels)}"
             )

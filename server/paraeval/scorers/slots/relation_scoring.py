@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 import numpy as np
 
 from paraeval.arrays import Floats
 from paraeval.scorers.measures import counted, measure, ratio
+from paraeval.scorers.slots.tags import are_tags, tagged_spans
 from paraeval.scorers.uncertainty import estimate, systems_of
 from paraeval.stats.f_measure import f_measure
 from paraeval.text.composing import compose
@@ -40,30 +42,43 @@ def relations(
     """Micro-averaged precision, recall and F1, leaving out the label `negative`.
 
     With `negative=""` every label counts. Intervals and tests resample instances, or subjects.
+    BIO tags, given flat or by sentence, are scored as spans.
     """
     given = {"key": key, **systems_of(response, baseline)}
     sides = {name: _items(items, name) for name, items in given.items()}
-    _check_shapes(sides)
+    tags = {name: [" ".join(item).split() for item in items] for name, items in sides.items()}
+    words = {name: list(chain(*sentences)) for name, sentences in tags.items()}
+    if is_tagged := are_tags(words["key"], list(chain(*words.values()))):
+        sides, negative = tagged_spans(tags), ""
+    else:
+        _check_shapes(sides)
     if negative := _clean(negative):
         _check_negative(sides, negative)
+    # The TACRED scorer calls a system that says nothing perfectly precise, and seqeval does not.
+    of_silence = float(not is_tagged)
     gold, *systems = (_claims(items, negative) for items in sides.values())
     units = list(dict.fromkeys(chain(gold, *systems)))
-    if len(sides["key"][0]) > 1:
+    if is_tagged:
+        sentences = (
+            range(1, len(tags["key"]) + 1) if len(words["key"]) > len(tags["key"]) > 1 else ()
+        )
+        units = sorted({*units, *map(str, sentences)}, key=int)
+    elif len(sides["key"][0]) > 1:
         units.sort()
     counts = [_counts(gold, system, units) for system in systems]
-    by_relation = _by_relation(gold, systems[0])
-    in_key = [each.f1 for each in by_relation.values() if each.recall_denominator]
+    by_relation = _by_relation(gold, systems[0], of_silence)
+    in_key = [each.f1 for each in by_relation.values() if each.recall_denominator or is_tagged]
     ignored = {
         f"repeated_{name}_fills": len(items) - len(set(items))
         for name, items in sides.items()
         if items and len(items[0]) > 1
     }
     return RelationsResult(
-        micro=_measure(*counts[0].sum(axis=0)),
+        micro=_measure(of_silence, *counts[0].sum(axis=0)),
         macro_f1=sum(in_key) / max(len(in_key), 1),
         by_relation=by_relation,
         ignored=counted(ignored),
-        estimates=estimate(_scores, counts, resamples=resamples, seed=seed),
+        estimates=estimate(partial(_scores, of_silence), counts, resamples=resamples, seed=seed),
         errors=_errors(gold, systems[0], units) if errors else [],
     )
 
@@ -122,24 +137,26 @@ def _counts(gold: _Claims, guessed: _Claims, units: list[str]) -> Floats:
     return np.array(rows, float)
 
 
-def _by_relation(gold: _Claims, guessed: _Claims) -> dict[str, Measure]:
+def _by_relation(gold: _Claims, guessed: _Claims, of_silence: float) -> dict[str, Measure]:
     correct = [claims & guessed[unit] for unit, claims in gold.items()]
     right, said, known = (
         Counter(relation for claims in side for relation, _ in claims)
         for side in (correct, guessed.values(), gold.values())
     )
-    return {name: _measure(right[name], said[name], known[name]) for name in sorted(said | known)}
+    return {
+        name: _measure(of_silence, right[name], said[name], known[name])
+        for name in sorted(said | known)
+    }
 
 
-def _measure(correct: float, guessed: float, gold: float) -> Measure:
+def _measure(of_silence: float, correct: float, guessed: float, gold: float) -> Measure:
     found = measure(correct, guessed, correct, gold)
-    # The TACRED scorer calls a system that says nothing perfectly precise.
-    return found if guessed else replace(found, precision=1.0)
+    return found if guessed else replace(found, precision=of_silence)
 
 
-def _scores(sums: Floats) -> dict[str, Floats]:
+def _scores(of_silence: float, sums: Floats) -> dict[str, Floats]:
     correct, guessed, gold = sums.T
-    precision, recall = np.where(guessed, ratio(correct, guessed), 1.0), ratio(correct, gold)
+    precision, recall = np.where(guessed, ratio(correct, guessed), of_silence), ratio(correct, gold)
     return {"f1": f_measure(precision, recall), "precision": precision, "recall": recall}
 
 

@@ -1,4 +1,4 @@
-"""Files of another tool's segment scores: a number on each line, or what `comet-score` prints."""
+"""Files of another tool's segment scores: a number on each line, or what `comet-score` gives."""
 
 import re
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from paraeval.formats.cells import NumberReader
+from paraeval.formats.json_fields import comet_rows, parse_json
 from paraeval.report.terminal import tell
 from paraeval_client.errors import InputError
 from paraeval_client.files import check_one_stdin, read_lines
@@ -76,6 +77,8 @@ def _read(path: Path, encoding: str) -> list[SystemScores]:
     lines = [line.rstrip() for line in read_lines(path, encoding)]
     while lines and not lines[-1]:
         lines.pop()
+    if lines and lines[0].startswith("{") and lines[-1].endswith("}"):
+        return _comet_json(path, "\n".join(lines))
     if any(map(_COMET_SEGMENT.fullmatch, lines)):
         return _comet(path, lines)
     if any(map(_COMET_TOTAL.fullmatch, lines)):
@@ -83,6 +86,15 @@ def _read(path: Path, encoding: str) -> list[SystemScores]:
     numbers = NumberReader(expect_commas=False)
     scores = [numbers.required(line, f"{path}, line {at}") for at, line in enumerate(lines, 1)]
     return [SystemScores(path, "", scores)]
+
+
+def _comet_json(path: Path, text: str) -> list[SystemScores]:
+    numbers, systems = NumberReader(expect_commas=False), dict[str, list[float]]()
+    for row in comet_rows(path, parse_json(path, text)):
+        scores = systems.setdefault(row["system"], [])
+        place = f"{path}, segment {len(scores)} of {row['system']}"
+        scores.append(numbers.required(row["COMET"], place))
+    return [SystemScores(path, scored, scores) for scored, scores in systems.items()]
 
 
 def _comet(path: Path, lines: list[str]) -> list[SystemScores]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from paraeval.languages.codes import base_language
 from paraeval_client.errors import InputError
 from paraeval_client.files import read_lines
+from paraeval_client.structures import plain_lines
 
 _LANGUAGE_PAIR = re.compile(r"(?:^|[._])([a-z]{2,3})-([a-z]{2,3})(?=\.|$)")
 _LANGUAGE_SUFFIX = re.compile(r"\.([a-z]{2})$")
@@ -51,7 +52,7 @@ class Corpus:
             )
 
     def rows(self) -> Iterator[list[str]]:
-        files = [read_lines(path, self.encoding) for path in self.paths]
+        files = [plain_lines(path, self.encoding) for path in self.paths]
         if len(files) == 1:
             yield from (line.split("\t") for line in files[0])
             return

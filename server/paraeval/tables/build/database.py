@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 
 from paraeval.runtime.parallel import usable_cores
+from paraeval_client.errors import ParaEvalError
 
 _MEMORY = "3GB"
 _MOST_THREADS = 8  # Each thread needs its own share of the memory.
@@ -29,7 +30,7 @@ def connect(folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             database.execute("SET enable_progress_bar = false")  # It would draw on stdout.
             yield database
     except duckdb.IOException as error:
-        raise OSError(str(error)) from None
+        raise ParaEvalError(str(error)) from None
     except RuntimeError as error:
         # DuckDB turns Ctrl-C into an error of its own.
         if isinstance(error.__cause__, KeyboardInterrupt):

@@ -1,0 +1,65 @@
+"""The spans that BIO tags and their kin mark, as conlleval and seqeval find them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from paraeval_client.errors import InputError
+
+_TAG = re.compile(r"O|([BIESLUM])(?:[-_](\S+))?|(\S+)-([BIES])")
+_PLAIN = {"L": "E", "U": "S", "M": "I"}
+"""BILOU and BMES have other letters for the last, only and inner tokens of a span."""
+
+Sentences = list[list[str]]
+
+
+def is_tag(text: str) -> bool:
+    return bool(_TAG.fullmatch(text))
+
+
+def are_tags(key: Sequence[str], others: Sequence[str]) -> bool:
+    """Single letters can be the classes of any task, unless they are just B, I and O."""
+    found = set(chain(key, filter(is_tag, others)))
+    is_typed = any(len(tag) > 2 for tag in found)
+    return all(map(is_tag, found)) and (is_typed or {"B", "I"} <= found <= {"B", "I", "O"})
+
+
+def tagged_spans(sides: dict[str, Sentences]) -> dict[str, list[tuple[str, ...]]]:
+    """Return each side's (sentence, type, tokens), or for one run of tags (start, type, tokens)."""
+    lengths = _lengths(sides["key"])
+    found: dict[str, list[tuple[str, ...]]] = {}
+    for name, sentences in sides.items():
+        own, tags = _lengths(sentences), iter(chain(*sentences))
+        if own != lengths and own != [sum(lengths)]:
+            pairs = enumerate(zip([*own, 0], [*lengths, 0], strict=False), 1)
+            number, (has, wanted) = next(pair for pair in pairs if pair[1][0] != pair[1][1])
+            raise InputError(
+                f"sentence {number} has {wanted} tags in the key, and {has} in the {name}"
+            )
+        found[name] = [
+            (str(number if len(lengths) > 1 else start), kind, f"{start}-{end}")
+            for number, length in enumerate(lengths, 1)
+            for kind, start, end in _spans(list(islice(tags, length)), name)
+        ]
+    return found
+
+
+def _lengths(sentences: Sentences) -> list[int]:
+    """Labels of one tag each are the tokens of one sentence."""
+    lengths = list(map(len, sentences))
+    return [len(lengths)] if set(lengths) == {1} else lengths
+
+
+def _spans(tags: list[str], side: str) -> Iterator[tuple[str, int, int]]:
+    """Tokens count from 1. An I that continues nothing starts a span."""
+    start, before, kind_before = 0, "O", ""
+    for at, tag in enumerate([*tags, "O"], 1):
+        if not (found := _TAG.fullmatch(tag)):
+            raise InputError(f"the key has BIO tags, but the {side} has {tag[:40]!r}")
+        letter, kind = found[1] or found[4] or "O", found[2] or found[3] or "_"
+        letter = _PLAIN.get(letter, letter)
+        if not (before in "BI" and letter in "IE" and kind == kind_before):
+            if before != "O":
+                yield kind_before, start, at - 1
+            start = at
+        before, kind_before = letter, kind
