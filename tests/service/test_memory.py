@@ -62,11 +62,59 @@ def test_as_many_wide_metrics_run_on_fewer_segments(capped):
     assert Client(capped.address).score(**request) == paraeval.score(**request)
 
 
+@pytest.fixture(scope="module")
+def small():
+    with running_server("--max-memory-mb", 64, "--threads", 2) as server:
+        yield Client(server.address, timeout=120, retry_seconds=0)
+
+
+def test_the_texts_of_a_matrix_count():
+    texts = [f"{text} {at}" for at, text in enumerate(sentences(1000, words=35) * 100)]
+    with running_server("--max-memory-mb", 256) as server, pytest.raises(LimitError, match="-mb"):
+        Client(server.address).pairwise(hypotheses=texts[:1], references=texts)
+
+
+def test_sources_count_by_their_words(small):
+    request = {"hypotheses": ["It rose."], "metrics": ["faithfulness:language=en"]}
+    with pytest.raises(LimitError, match="--max-memory-mb"):
+        small.score(sources=["1,2,3\n" * 330_000], **request)
+    request["sources"] = ["1,2,3\n" * 3_000]
+    assert small.score(**request) == paraeval.score(**request)
+
+
+def test_a_registered_set_counts_when_a_metric_prepares_it(small):
+    texts = sentences(10_000, words=30)
+    request = {"hypotheses": texts[:1], "references": small.register(references=texts).take([0])}
+    for _ in range(2):
+        with pytest.raises(LimitError, match="--max-memory-mb"):
+            small.score(**request, metrics=["paraeval-mt++"])
+    assert small.score(**request, metrics=["bleu"])["bleu"].score == pytest.approx(100)
+
+
+def test_callers_who_do_not_fit_together_take_turns(small):
+    hypothesis, reference = sentences(2, words=9000)
+    request = {"hypotheses": [hypothesis], "references": [reference]}
+    calls, expected = [small.score.future(**request) for _ in range(24)], paraeval.score(**request)
+    assert all(call.result() == expected for call in calls)
+
+
+def test_a_corpus_that_is_scored_in_chunks_needs_no_room_for_all_its_texts(small):
+    texts = sentences(10_000, words=30)
+    request = {"hypotheses": texts, "references": texts[::-1], "metrics": ["paraeval-mt++"]}
+    assert small.score(**request) == paraeval.score(**request)
+
+
+def test_the_default_cap_admits_the_longest_source(capped):
+    request = {"hypotheses": ["It rose."], "sources": ["1,2,3\n" * 330_000]}
+    request["metrics"] = ["faithfulness:language=en"]
+    assert Client(capped.address).score(**request) == paraeval.score(**request)
+
+
 def test_calls_share_the_memory_and_give_it_back():
     matrix = {"hypotheses": ["a"] * 2000, "references": ["a"] * 2000, "metric": "bleu"}
     with running_server("--max-memory-mb", 370, "--warm", "bleu") as server:
         client = Client(server.address, retry_seconds=0)
-        with pytest.raises(LimitError, match="needs about 381 MB, and the limit is 370"):
+        with pytest.raises(LimitError, match="needs about 382 MB, and the limit is 370"):
             client.mbr(hypotheses=["a"] * 5000, metric="bleu")
         huge = Client(server.address).pairwise.future(**long_work())
         wait_until(lambda: client.mbr.future(**matrix).exception())

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+import numpy as np
+
+from paraeval.engine import memory
 from paraeval.engine.chunks import Chunk
 from paraeval.engine.measurement import Measurement
 from paraeval.engine.references import EMPTY_HYPOTHESES, References
 from paraeval.metrics.contract import Metric
 from paraeval.metrics.with_sources import SourceAndReferenceMetric, SourceMetric
-from paraeval.runtime.caller import check_caller
+from paraeval.runtime.caller import borrow, check_caller
 from paraeval.text.batch import Texts
 
 Look = Callable[[Chunk, References | None], None]
@@ -24,9 +27,28 @@ def measure_chunk(
 def measure_in_turn(
     chunk: Chunk, metrics: Mapping[str, Metric[Any]], look: Look | None = None
 ) -> Iterator[tuple[str, Measurement]]:
-    hypotheses, references = Texts(chunk.hypotheses), chunk.references()
-    if look:
-        look(chunk, references)
+    references = chunk.references()
+    with borrow.get()(lambda: _peak(chunk, references, metrics)):
+        if look:
+            look(chunk, references)
+        yield from _measure(chunk, references, metrics)
+
+
+def _peak(chunk: Chunk, references: References | None, metrics: Mapping[str, Metric[Any]]) -> int:
+    texts = chunk.hypotheses + (references.texts_of(chunk.rows) if references else [])
+    peak = memory.of_comparing(texts, [metric.name for metric in metrics.values()])
+    if chunk.sources:
+        sources = chunk.sources.sources.texts_of(np.unique(chunk.sources.rows))
+        peak += memory.of_prepared(
+            sources, [m.name for m in metrics.values() if "sources" in m.needs]
+        )
+    return peak
+
+
+def _measure(
+    chunk: Chunk, references: References | None, metrics: Mapping[str, Metric[Any]]
+) -> Iterator[tuple[str, Measurement]]:
+    hypotheses = Texts(chunk.hypotheses)
     empty = chunk.hypotheses.count("") + sum(map(str.isspace, chunk.hypotheses))
     normalize = next(iter(metrics.values())).normalize
     by_reference = None

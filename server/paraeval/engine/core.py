@@ -1,7 +1,7 @@
 """The engine: the in-process API, and what the server calls."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, get_args
 
@@ -21,7 +21,7 @@ from paraeval.metrics.contract import Metric
 from paraeval.metrics.defaults import default_metrics
 from paraeval.metrics.registry import METRICS
 from paraeval.metrics.specs import describe_metric, option_types, parse_metric
-from paraeval.runtime.caller import need_memory
+from paraeval.runtime.caller import borrow, keep_texts, need_memory
 from paraeval.runtime.limits import Limits
 from paraeval.runtime.parallel import Item, Outcome, map_here, map_in_order, usable_cores
 from paraeval.runtime.resources import LOCAL, Resources
@@ -201,6 +201,7 @@ class Engine:
                 sourced = SourceRows(self.pack_sources(sources), np.arange(len(rows)))
                 segments.check_source_count(len(rows), len(sourced.sources))
         references = references if is_needed("references", references, parsed.values()) else None
+        _admit(parsed.values(), references=references, sources=sourced and sourced.sources)
         if references:
             reading = _reading_references(parsed)
             if not within_limits(references.longest, reading, self.limits):
@@ -288,9 +289,12 @@ class Engine:
         check_references(flat, [metric], self.limits)
         rows, columns = Texts(left.texts), References(flat.texts, flat.counts)
         if is_needed("sources", originals, [metric]) and originals:
-            return self._matrix_with_sources(
-                metric, left.texts, columns, self.pack_sources(originals)
-            )
+            packed = self.pack_sources(originals)
+            _admit([metric], references=columns, sources=packed)
+            return self._matrix_with_sources(metric, left.texts, columns, packed)
+        keep_texts.get()(
+            lambda: memory.of_prepared(rows.distinct + columns.texts.distinct, [metric.name])
+        )
         distinct = self._distinct_matrix(metric, rows, columns.texts)
         return distinct[np.ix_(rows.places, columns.texts.places)]
 
@@ -320,6 +324,7 @@ class Engine:
         languages = self._languages([spec], sample if spec == metric else own, own)
         languages.trust_the_sample()
         [measured] = self._measure_in(languages, texts).values()
+        keep_texts.get()(lambda: memory.of_prepared(originals or []))
         source = originals[0] if originals else ""
         result, texts_given = measured.result(), given[0] if given else []
         explained: Iterator[Explanation] = self._mapper([measured.metric])(
@@ -400,7 +405,14 @@ class Engine:
         scores = np.empty((len(left), len(right)))
 
         def fill(tile: tuple[slice, slice]) -> int:
-            scores[tile] = compare(places[0][tile[0]], places[1][tile[1]])
+            def peak() -> int:
+                longest = [
+                    max(texts, key=len) for texts in (left.texts[tile[0]], right.texts[tile[1]])
+                ]
+                return memory.of_tile(scores[tile].size, longest, metric)
+
+            with borrow.get()(peak):
+                scores[tile] = compare(places[0][tile[0]], places[1][tile[1]])
             return scores[tile].size
 
         for done in self._mapper([metric])(fill, chunks.split_matrix(left, right, metric)):
@@ -416,6 +428,21 @@ def _parse_if_stable(resources: Resources, spec: str) -> Metric[Any] | None:
             if option != "language" and option in options and str in (kind, *get_args(kind)):
                 return None
     return parse_metric(spec, resources)
+
+
+def _admit(metrics: Collection[Metric[Any]], **packed: References | None) -> None:
+    """Ask for the memory to prepare whole sets of `references` and `sources`, once for each."""
+    new = [
+        (texts, metric)
+        for need, texts in packed.items()
+        for metric in metrics
+        if texts and need in metric.needs and metric.signature not in texts.admitted
+    ]
+    keep_texts.get()(
+        lambda: sum(memory.of_prepared(own.texts.distinct, [metric.name]) for own, metric in new)
+    )
+    for texts, metric in new:
+        texts.admitted.add(metric.signature)
 
 
 def _registered_sample(*columns: object) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from paraeval.arrays import Bytes, Ints
 from paraeval.metrics.contract import Pairing
 from paraeval.runtime.kernels import kernel
-from paraeval.text.batch import Texts, running_totals
+from paraeval.text.batch import Texts, running_totals, spanned
 from paraeval.text.survey import BLANK_TEXT, UNSPACED_TEXT, survey
 from paraeval_client.samples import draw_sample
 
@@ -31,6 +31,8 @@ class References:
     def __init__(self, texts: list[str], counts: list[int]) -> None:
         self.texts = Texts(texts)
         self.offsets = row_offsets(texts, counts)
+        self.admitted: set[str] = set()
+        """The signatures of the metrics that have had memory to prepare all the texts."""
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -50,8 +52,11 @@ class References:
         return self.texts.nbytes + self.offsets.nbytes
 
     def row(self, row: int) -> list[str]:
-        places = self.texts.places[self.offsets[row] : self.offsets[row + 1]]
-        return [self.texts.distinct[place] for place in places]
+        return self.texts_of(np.array([row]))
+
+    def texts_of(self, rows: Ints) -> list[str]:
+        places = self.texts.places[spanned(self.offsets, rows)]
+        return list(map(self.texts.distinct.__getitem__, places.tolist()))
 
     def first(self, row: int) -> str:
         """The row's first text that is not blank, by which its language is told."""

@@ -4,6 +4,7 @@ The server sets these for every call. In process they grant everything.
 """
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 
 check_caller: ContextVar[Callable[[], None]] = ContextVar("check_caller", default=lambda: None)
@@ -16,3 +17,16 @@ need_memory: ContextVar[Callable[[int], None]] = ContextVar(
     "need_memory", default=lambda size: None
 )
 """Work whose memory is a product of its sizes first states its peak in bytes. This may raise."""
+
+Estimate = Callable[[], int]
+"""Bytes. Only a server calls it, so it costs nothing in process."""
+
+keep_texts: ContextVar[Callable[[Estimate], None]] = ContextVar(
+    "keep_texts", default=lambda estimate: None
+)
+"""As `need_memory`, and on top of it, for texts that stay prepared until the call ends."""
+
+borrow: ContextVar[Callable[[Estimate], AbstractContextManager[None]]] = ContextVar(
+    "borrow", default=lambda estimate: nullcontext()
+)
+"""Holds memory for one piece of work, which may have to wait for it. It must ask for no more."""

@@ -6,13 +6,15 @@ from typing import TypeVar
 import numpy as np
 
 from paraeval.arrays import Floats
+from paraeval.runtime.caller import need_memory
 from paraeval.stats import resampling
-from paraeval.stats.draws import Resampling
+from paraeval.stats.draws import Resampling, block_bytes
 from paraeval_client.results.annotations import Estimate
 
 Response = TypeVar("Response")
 Scores = Callable[[Floats], Mapping[str, Floats]]
 """Takes an array with a row per draw, and gives each score's value in every draw."""
+_BYTES_PER_DRAWN_SCORE = 24
 
 
 def systems_of(response: Response, baseline: Response | None) -> dict[str, Response]:
@@ -35,6 +37,7 @@ def estimate(
         return {}
     plan.check_work(counts.size)
     names = list(scores(counts.sum(axis=0, keepdims=True)))
+    _ask_for_memory(plan, max(counts.shape), len(systems) * len(names))
     stacked = _stacked(scores)
     draws = resampling.bootstrap(systems, stacked, plan)
     tests = resampling.randomization(baseline[0], counts, stacked, plan) if baseline else None
@@ -63,6 +66,7 @@ def estimate_recomputed(
         return {}
     plan.check_work(work)
     names = list(systems[0](np.ones((1, units))))
+    _ask_for_memory(plan, units, len(systems) * len(names))
     draws = resampling.recompute(units, list(map(_stacked, systems)), plan)
     if linked:
         draws = list(map(_rescaled, draws))
@@ -72,6 +76,11 @@ def estimate_recomputed(
 
 def _plan(resamples: int, seed: int, tested: bool) -> Resampling:
     return Resampling(seed=seed) if tested and not resamples else Resampling(resamples, seed)
+
+
+def _ask_for_memory(plan: Resampling, units: int, scores: int) -> None:
+    kept = _BYTES_PER_DRAWN_SCORE * plan.resamples * scores
+    need_memory.get()(kept + block_bytes(plan.resamples, units))
 
 
 def _stacked(scores: Scores) -> Callable[[Floats], Floats]:

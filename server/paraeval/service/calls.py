@@ -17,8 +17,9 @@ from google.protobuf.message import DecodeError
 from grpc import StatusCode
 
 from paraeval.engine import Engine
-from paraeval.runtime.caller import check_caller, need_memory, stop_flag
+from paraeval.runtime.caller import check_caller, stop_flag
 from paraeval.service import telemetry
+from paraeval.service.budget import Budget, Share
 from paraeval_client import errors
 from paraeval_client.connection import ERROR_TRAILER
 from paraeval_client.rpc import Rpc
@@ -28,10 +29,6 @@ Handler = Callable[[Any, "Call"], Any]
 
 _LARGE_BYTES = 128 << 10
 _BYTES_PER_SLOT = 4 << 20
-_PARSED_GROWTH = 8
-"""About how many times its size on the wire a request takes, once it is parsed and packed."""
-_UNCOUNTED_BYTES = 1 << 20
-"""A call that needs less memory than this is never refused for the sake of large ones."""
 _FEWEST_TURNS = 4
 _LONGEST_ERROR = 2_000
 
@@ -58,7 +55,7 @@ class Gate:
     """Admits calls to the engine."""
 
     def __init__(self, engine: Engine, max_calls: int, max_memory: int) -> None:
-        self.engine, self.max_calls, self.max_memory = engine, max_calls, max_memory
+        self.engine, self.max_calls, self.budget = engine, max_calls, Budget(max_memory, max_calls)
         self.calls: set[Call] = set()
         self.closed_because: str | None = "the server is starting"
         self.turns = threading.Semaphore(max(_FEWEST_TURNS, engine.threads))
@@ -76,20 +73,6 @@ class Gate:
             if wanted > held and others and others + wanted > self.max_calls // 2:
                 raise errors.OverloadedError("the server is full of large calls and streams")
             self._large_slots = others + wanted
-
-    def reserve(self, call: "Call", wanted: int) -> None:
-        """Raise a call's share of the memory to `wanted` bytes."""
-        if wanted > self.max_memory:
-            raise errors.LimitError(
-                f"the call needs about {wanted >> 20:,} MB, and the limit is "
-                f"{self.max_memory >> 20:,}; ask for less at once, or raise "
-                "`paraeval serve --max-memory-mb`"
-            )
-        with self._lock:
-            others = sum(other.memory for other in list(self.calls) if other is not call)
-            if others + wanted > self.max_memory:
-                raise errors.OverloadedError("other calls fill the server's --max-memory-mb")
-            call.memory = max(call.memory, wanted)
 
     def handler(self, rpc: Rpc, handle: Handler) -> Any:
         def reply(data: Any, context: grpc.ServicerContext) -> bytes:
@@ -113,7 +96,7 @@ class Call:
         self._gate, self._rpc, self._context = gate, rpc, context
         self._slots, self._has_turn, self.is_listening = 0, False, False
         self._started = time.perf_counter()
-        self.memory = self._request_memory = 0
+        self.memory = Share(gate.budget)
         self.scope = Context()
         """The handler runs in this, and so does the work that it gives to the engine's threads."""
 
@@ -149,14 +132,12 @@ class Call:
         if self._gate.closed_because:
             raise errors.UnavailableError(self._gate.closed_because)
         self.make_room(len(data))
-        self._request_memory = _PARSED_GROWTH * len(data)
-        self._need_memory(0)
-        return self._rpc.request_class.FromString(data)
+        return self.memory.parse(self._rpc, data)
 
     def _parse_each(self, stream: Iterator[bytes]) -> Iterator[Any]:
         while True:
             self._end_turn()
-            self.memory = 0
+            self.memory.release()
             self.is_listening = True
             data = next(stream, None)
             self.is_listening = False
@@ -170,16 +151,12 @@ class Call:
             self._gate.resize(self._slots, slots)
             self._slots = slots
 
-    def _need_memory(self, size: int) -> None:
-        if (wanted := self._request_memory + size) > max(self.memory, _UNCOUNTED_BYTES):
-            self._gate.reserve(self, wanted)
-
     def _connect_work(self) -> None:
         flag = bytearray(1)
         self._context.add_callback(functools.partial(flag.__setitem__, 0, 1))
         stop_flag.set(flag)
         check_caller.set(self._check_caller)
-        need_memory.set(self._need_memory)
+        self.memory.connect()
 
     def _end_turn(self) -> None:
         if self._has_turn:
@@ -205,6 +182,7 @@ class Call:
         self._end_turn()
         if self._slots:
             self._gate.resize(self._slots, 0)
+        self.memory.release()
         self._gate.calls.remove(self)
         seconds = time.perf_counter() - self._started
         if error is None:

@@ -24,6 +24,7 @@ _MOST_SCORES = 7_000_000
 """Segments times metrics in one message. The client's parts stay below it."""
 _CELLS_PER_MESSAGE = 250_000
 _BYTES_PER_CELL = 8
+_PACKING_GROWTH = 12
 
 
 class Scorer:
@@ -94,6 +95,7 @@ class Scorer:
             if request.HasField("then_score"):
                 then_score = request.then_score
         call.make_room(upload.size)
+        call.memory.need("upload", _PACKING_GROWTH * upload.size)
         registered = self._sets.add(upload, call.engine)
         scores = None if then_score is None else self.score(then_score, call, registered)
         return scoring_pb2.RegisterReferencesResponse(id=registered.id, scores=scores)

@@ -14,6 +14,12 @@ MAX_DRAWN_UNITS = 20_000_000_000
 """Resamples times the units in each: some minutes of work."""
 BLOCK_DRAWS = 1024
 _BLOCK_CELLS = 1 << 19
+_BYTES_PER_CELL = 40
+
+
+def block_bytes(resamples: int, units: int) -> int:
+    """About what a block of draws takes, with the arrays that are computed from it."""
+    return _BYTES_PER_CELL * min(resamples * units, max(units, _BLOCK_CELLS))
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,16 @@ MAX_LISTED_PAIRS = 4_000_000
 SAMPLED_PAIRS = 1_000_000
 
 
+def count_pairs(sizes: Ints) -> int:
+    return int((sizes * (sizes - 1)).sum() // 2)
+
+
 def calibrate_ties(rows: Grouped, seed: int = 0) -> float:
     """The smallest epsilon that gives the best mean pairwise accuracy over the groups.
 
     Past `MAX_LISTED_PAIRS` it is chosen on a sample of the pairs, so that the cost stays linear.
     """
-    listed = (rows.sizes * (rows.sizes - 1)).sum() // 2 <= MAX_LISTED_PAIRS
+    listed = count_pairs(rows.sizes) <= MAX_LISTED_PAIRS
     lower, upper, shares = _all_pairs(rows) if listed else _sampled_pairs(rows, seed)
     distances = rows.metric[upper] - rows.metric[lower]
     preference = rows.human[upper] - rows.human[lower]

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from paraeval.arrays import Ints
 from paraeval.engine import Engine
 from paraeval.engine.memory import NUMBER_BYTES, SCORE_BYTES
-from paraeval.stats.draws import BLOCK_DRAWS
+from paraeval.stats.draws import BLOCK_DRAWS, block_bytes
+from paraeval.stats.ties import MAX_LISTED_PAIRS, SAMPLED_PAIRS, count_pairs
 from paraeval_client.results.studies import STATISTICS
 
 USUAL_PARTS = 70
@@ -12,7 +14,7 @@ USUAL_PARTS = 70
 _BYTES_PER_CHARACTER = 60
 """For the index of the references' words and phrases."""
 _OUTSIDE_WIDTH = 2
-_RESULT_BYTES = 2_000
+_RESULT_BYTES, _PAIR_BYTES, _ROW_BYTES = 2_000, 85, 300
 _COPIES = 2
 """Resampling copies the statistics as floats, and joins its blocks of draws."""
 
@@ -29,7 +31,8 @@ def of_comparison(
     rows = segments + min(resamples, BLOCK_DRAWS)
     resampled = sum(rows * width + _COPIES * resamples for width in sorted(widths)[-threads:])
     results = len(widths) * (systems + tests)
-    return NUMBER_BYTES * (kept + systems * resampled) + _RESULT_BYTES * results
+    draws = min(threads, len(widths)) * block_bytes(resamples, segments)
+    return NUMBER_BYTES * (kept + systems * resampled) + _RESULT_BYTES * results + draws
 
 
 def of_analysis(
@@ -37,6 +40,7 @@ def of_analysis(
 ) -> int:
     """Every output may have a finding, and each thread resamples the parts of one gap at a time."""
     resampled = min(pairs, threads) * parts * (resamples + BLOCK_DRAWS) * _COPIES * NUMBER_BYTES
+    resampled += min(pairs, threads) * block_bytes(resamples, outputs)
     words = reference_characters * _BYTES_PER_CHARACTER
     return _RESULT_BYTES * (outputs + pairs * parts) + resampled + words
 
@@ -44,3 +48,9 @@ def of_analysis(
 def of_correlation(widths: list[int], rows: int, resamples: int) -> int:
     numbers = rows * sum(widths) + resamples * len(widths) * len(STATISTICS)
     return _COPIES * NUMBER_BYTES * numbers + SCORE_BYTES * rows * len(widths)
+
+
+def of_level(sizes: Ints, rows: int, resamples: int) -> int:
+    """One metric at one level, in groups of these sizes. Its ties are calibrated first."""
+    pairs = SAMPLED_PAIRS if count_pairs(sizes) > MAX_LISTED_PAIRS else count_pairs(sizes)
+    return max(_PAIR_BYTES * pairs, block_bytes(resamples, rows)) + _ROW_BYTES * rows

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from paraeval.runtime.caller import need_memory
 from paraeval.scorers.coreference.assignment import Assignment
 from paraeval.scorers.coreference.headed import Phrase
 from paraeval_client.errors import LimitError
@@ -19,7 +20,7 @@ from paraeval_client.results.coreference import Match
 
 MAX_RIVALS_PER_MENTION = 100
 """A limit on the average, in which a mention counts once for each of its parts and empty nodes."""
-_DENSE_CELLS = 4_000_000
+_DENSE_CELLS, _BYTES_PER_CELL = 4_000_000, 24
 _RELATION_WEIGHT = 10
 
 
@@ -82,6 +83,7 @@ def _best(key: Iterable[Phrase], response: Iterable[Phrase], rule: _Rule) -> dic
     if len(keys) * len(responses) > _DENSE_CELLS:
         chosen = Assignment(rows, columns, weights).solve()
     else:  # The official scorer's solver on its matrix, so that ties fall the same way.
+        need_memory.get()(_BYTES_PER_CELL * len(keys) * len(responses))
         matrix = np.zeros((len(keys), len(responses)))
         matrix[rows, columns] = weights
         taken = np.zeros(matrix.shape, bool)

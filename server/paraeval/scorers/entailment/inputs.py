@@ -1,14 +1,16 @@
 """Checking a request against the limits and the input rules, and cutting it into blocks."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from paraeval.arrays import Floats, Ints
+from paraeval.engine.memory import of_comparing
 from paraeval.metrics.support.recognisers.recogniser import Pairs
-from paraeval.runtime.caller import check_caller
+from paraeval.runtime.caller import check_caller, keep_texts
 from paraeval.runtime.limits import Limits
 from paraeval.text.batch import Batch, Texts
 from paraeval.text.survey import UNSPACED_TEXT, survey
@@ -30,6 +32,7 @@ class Request(NamedTuple):
         sizes = [len(text) + len(other) + _OVERHEAD for text, other in zip(*self, strict=True)]
         for own in cut(np.cumsum(sizes, dtype=np.int64), _BLOCK_CHARACTERS):
             left, right = Texts(self.texts[own]), Texts(self.hypotheses[own])
+            keep_texts.get()(partial(of_comparing, self.texts[own] + self.hypotheses[own]))
             yield left.batch("nfc"), right.batch("nfc"), Pairs(left.places, right.places)
 
     def measured(self, measure: Callable[[Batch, Batch, Pairs], Floats]) -> Floats:

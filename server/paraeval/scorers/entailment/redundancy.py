@@ -7,11 +7,12 @@ from typing import get_args
 import numpy as np
 
 from paraeval.arrays import Bools, Ints
+from paraeval.engine.memory import of_prepared
 from paraeval.metrics.shared.table_metric import span_finder
 from paraeval.metrics.support.recognisers.alignment import Aligner
 from paraeval.metrics.support.recognisers.recogniser import Pairs
 from paraeval.metrics.support.recognisers.support import Support
-from paraeval.runtime.caller import check_caller
+from paraeval.runtime.caller import check_caller, keep_texts, need_memory
 from paraeval.runtime.limits import Limits
 from paraeval.runtime.resources import LOCAL, Resources
 from paraeval.scorers.entailment.inputs import check_script, check_texts, cut, sign
@@ -33,6 +34,7 @@ from paraeval_client.segments import without_surrogates
 
 MAX_REPETITIONS = 200_000
 _BLOCK_TERMS = 200_000
+_BLOCK_BYTES, _REPETITION_BYTES = 1 << 20, 4_000
 _TERMS_PER_SENTENCE = 4
 """Added to each sentence's length, so that a text of tiny sentences is bounded too."""
 
@@ -54,6 +56,7 @@ def redundancy(
         raise InputError(f"scope must be one of {', '.join(get_args(Scope))}, not {scope!r}")
     limits, aligner = limits or Limits.from_environment(), Aligner.find(resources, table, language)
     texts = check_texts(documents, "documents", limits)
+    keep_texts.get()(lambda: 2 * of_prepared(texts))  # Whole, and as sentences.
     # Splitting takes time, and the lines alone may be too many.
     written = [sum(bool(line.strip()) for line in text.split("\n")) for text in texts]
     _plan(np.arange(len(texts)).repeat(written), np.zeros(sum(written), np.int64), scope, limits)
@@ -66,6 +69,7 @@ def redundancy(
         limits.check("words", lengths.max(), f"a sentence of documents[{owners[lengths.argmax()]}]")
     repetitions: list[Repetition] = []
     for pairs in _blocks(*_plan(owners, lengths, scope, limits)):
+        need_memory.get()(_BLOCK_BYTES + _REPETITION_BYTES * (len(repetitions) + len(pairs.texts)))
         repetitions += search.among(pairs)
         if len(repetitions) > MAX_REPETITIONS:
             raise LimitError(

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from paraeval.arrays import Floats
 from paraeval.metrics.support.recognisers.ucd_features import content_stems
+from paraeval.runtime.caller import need_memory
 from paraeval.text.words import spell_words
 from paraeval_client.errors import InputError, LimitError
 
@@ -15,6 +16,7 @@ _NO_NEWS = (
 )
 _DIMENSIONS, _STEMS = 100, 10_000
 _SPARE_DIMENSIONS, _ROUNDS = 10, 5
+_BYTES_PER_NUMBER = 200
 _RESOLUTION = 10_000
 """The index is saved as whole numbers, up to this. A cosine ignores the scale."""
 
@@ -28,6 +30,7 @@ def latent_index(news: list[str]) -> dict[str, list[int]]:
     # With every dimension kept, no two words would come together.
     if not (dimensions := min(_DIMENSIONS, min(counts.shape) // 2)):
         raise InputError(_NO_NEWS)
+    need_memory.get()(_BYTES_PER_NUMBER * (dimensions * sum(counts.shape) + counts.nnz))
     rarities = 1 + np.log((1 + len(news)) / (1 + np.bincount(counts.indices)))
     counts.data = (1 + np.log(counts.data)) * rarities[counts.indices]
     counts.data /= np.sqrt((counts**2).sum(axis=1)).repeat(np.diff(counts.indptr))

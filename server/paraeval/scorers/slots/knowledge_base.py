@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from paraeval.runtime.caller import need_memory
 from paraeval.runtime.limits import Limits
 from paraeval.scorers.slots.inventory import INVERSES, SINGLE_VALUED
 from paraeval.scorers.slots.queries import Entry, Span, spans, spawned_id, spelled
@@ -14,6 +15,7 @@ from paraeval_client.results.slots import Assertion, SlotFill
 _TYPES = ("per", "org", "gpe", "fac", "loc")
 # A lower rank is a better name for an entity.
 _MENTION_RANKS = {"canonical_mention": 0, "mention": 1, "nominal_mention": 2}
+_BYTES_PER_FILL = 2_000
 _ESCAPE = re.compile(r"\\(.)")
 
 
@@ -56,6 +58,7 @@ def resolve(
             steps.append(step)
             size += len(step[2])
         limits.check("segments", size, "the run that the knowledge base gives")
+        need_memory.get()(_BYTES_PER_FILL * size)
     return [
         SlotFill(query, slot, spelled(edge.provenance), filler, spelled([span]), edge.place)
         for query, slot, answers in steps

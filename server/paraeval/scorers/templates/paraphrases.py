@@ -1,12 +1,14 @@
 """How alike a text metric finds the strings of a response and of the key."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
+from paraeval.engine.memory import of_comparing
 from paraeval.metrics.contract import Pairing
 from paraeval.metrics.specs import parse_metric
+from paraeval.runtime.caller import keep_texts
 from paraeval.runtime.limits import Limits
 from paraeval.runtime.resources import Resources
 from paraeval.scorers.templates.matching import CORRECT_SIMILARITY, PARTIAL_SIMILARITY
@@ -46,6 +48,7 @@ class Similarity:
         self._limits.check("slow_words", max(map(max, sizes)), "the longest string fill")
         self._limits.check("cells", sum(a * b for a, b in sizes), "the comparison of string fills")
         metric = self.metric
+        keep_texts.get()(lambda: of_comparing(list(chain(*pairs)), [metric.name]))
         said, known = (metric.prepare(side.batch(metric.normalize)) for side in (responses, keys))
         pairing = Pairing(responses.places, keys.places, np.arange(len(pairs) + 1))
         scores: list[float] = metric.segment_scores(metric.compare(said, known, pairing)).tolist()

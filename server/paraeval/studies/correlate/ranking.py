@@ -2,13 +2,16 @@
 
 import itertools
 from collections.abc import Container, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from paraeval.engine import Engine
+from paraeval.runtime.caller import borrow
 from paraeval.stats.clusters import rank_clusters
+from paraeval.studies import memory
 from paraeval.studies.correlate.levels import Design, Level, SegmentLevel, unsupported
 from paraeval.studies.correlate.rows import Labels, StudyRows
 from paraeval.studies.correlate.system_level import SystemLevel, SystemTotals
@@ -104,7 +107,8 @@ class Ranker:
     def _agreements(self, metrics: list[MetricScores]) -> list[ByLevel]:
         def agreement(job: tuple[MetricScores, Level]) -> Agreement:
             self._engine.report(0)  # A cancelled call stops here, even with no resamples.
-            return job[1].agreement(job[0])
+            with self._memory_for(job[1]):
+                return job[1].agreement(job[0])
 
         done = self._engine.map(agreement, itertools.product(metrics, self._levels.values()))
         return [{level: next(done) for level in self._levels} for _ in metrics]
@@ -121,7 +125,14 @@ class Ranker:
         can_run = self._design.plan.resamples or self._design.test == "williams"
         if not (can_run and self._levels[level].can_test(statistic)):
             return None
-        return self._levels[level].test(statistic, first, second)
+        with self._memory_for(self._levels[level]):
+            return self._levels[level].test(statistic, first, second)
+
+    def _memory_for(self, level: Level) -> AbstractContextManager[None]:
+        rows, resamples = len(self._judged), self._design.plan.resamples
+        return borrow.get()(
+            lambda: memory.of_level(np.bincount(level.groups.codes), rows, resamples)
+        )
 
     def _rank_level(
         self, level: str, scored: dict[str, MetricScores], found: dict[str, ByLevel]

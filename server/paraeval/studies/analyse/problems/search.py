@@ -7,11 +7,12 @@ import numpy as np
 
 from paraeval.engine import Engine
 from paraeval.engine.chunks import split_by_length
+from paraeval.engine.memory import of_comparing
 from paraeval.formats.language_pairs import in_language
 from paraeval.languages.codes import NO_ONE_LANGUAGE, UNDETERMINED
 from paraeval.languages.identification import identify
 from paraeval.metrics.plus import Plus
-from paraeval.runtime.caller import check_caller
+from paraeval.runtime.caller import borrow, check_caller
 from paraeval.studies.analyse.problems.corpus import Corpus
 from paraeval.studies.analyse.problems.detectors import (
     DETAILS,
@@ -95,6 +96,17 @@ class Search:
         return whole, words
 
     def _search(self, segments: range) -> tuple[list[Found], ReferenceWords]:
+        def peak() -> int:
+            """The systems take turns, and so do a segment's references."""
+            systems = self.corpus.systems.values()
+            texts = [max((own[at] for own in systems), key=len) for at in segments]
+            texts += [max(self._references[at], key=len) for at in segments]
+            return of_comparing(texts + [self._sources[at] for at in segments])
+
+        with borrow.get()(peak):
+            return self._search_systems(segments)
+
+    def _search_systems(self, segments: range) -> tuple[list[Found], ReferenceWords]:
         references, sources = self._read(segments, 0)
         parts = []
         for hypotheses in self.corpus.systems.values():
