@@ -179,9 +179,8 @@ def test_a_scheduler_without_our_code_is_named_as_the_cause(cluster, monkeypatch
 
 
 def test_every_shard_is_scored_in_the_language_of_the_corpus(cli, cluster):
-    texts = ["Die Fabrik wurde nach dem Brand {} geschlossen."] * 400 + [
-        "The {} plants shut."
-    ] * 100
+    # The last lines are too short to tell, so a shard of those alone would pass for English.
+    texts = ["Die Fabrik wurde nach dem Brand {} geschlossen."] * 400 + ["Nr. {} Hotels"] * 100
     rows = ({"hyp": text[4:], "ref": text.format(n)} for n, text in enumerate(texts))
     Path("german.jsonl").write_text("\n".join(map(json.dumps, rows)))
     words = ["score", "--data", "german.jsonl", "-m", "rouge1:stem=true", "-f", "json"]

@@ -20,7 +20,7 @@ from paraeval.runtime.derived import derived_arrays
 from paraeval.runtime.eviction import KEPT_SECONDS, KEPT_VERSIONS
 from paraeval.tables.format import Manifest, open_table
 from paraeval.tables.writing import Entry, write_table
-from paraeval_client.errors import InputError
+from paraeval_client.errors import InputError, ParaEvalError
 
 DAMAGE = {
     "deleted": lambda data: None,
@@ -134,8 +134,9 @@ def test_a_damaged_copy_of_a_table_is_unpacked_again(cache, table, name, kind):
 
 @pytest.mark.parametrize("kind", ["read-only", "full", "impossible"])
 def test_a_table_that_cannot_be_unpacked_blames_the_cache(cache, table, capsys, kind):
-    with unwritable(kind), pytest.raises(InputError, match="PARAEVAL_CACHE") as refusal:
+    with unwritable(kind), pytest.raises(ParaEvalError, match="PARAEVAL_CACHE") as refusal:
         open_table(table)
+    assert isinstance(refusal.value, InputError) == (kind != "full")
     assert "damaged" not in str(refusal.value)
 
 

@@ -27,6 +27,7 @@ SCRAPS = [
         "email",
     ],
 ]
+PLAIN_WORDS = {"en": "", "de": "Das Werk ist geschlossen, weil ", "zh": "这家工厂去年就已经关闭了"}
 OPTIONS = ["chrf:word_order=2", "rougeLsum:stem=true", "rougeW:compat=rouge155,stem=true"]
 
 
@@ -56,7 +57,8 @@ def test_a_score_does_not_depend_on_the_neighbouring_texts(spec):
 @pytest.mark.parametrize("language", ["en", "de", "zh"])
 def test_what_analyse_points_at_lies_in_its_own_text(language):
     rng = random.Random(0)
-    outputs, references = texts(rng), texts(rng)
+    # The scraps are mostly English, and would be refused under another language.
+    outputs, references = texts(rng), [PLAIN_WORDS[language] * 3 + text for text in texts(rng)]
     analysis = paraeval.analyse(systems={"a": outputs}, references=references, language=language)
     spans = [
         (outputs[finding.segment - 1], span)

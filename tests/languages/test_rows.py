@@ -228,3 +228,12 @@ def test_three_german_words_are_german():
     found, german = paraeval.score(**pair, metrics=[OURS, f"{OURS}:language=de"]).values()
     assert found == german
     assert found.score == pytest.approx(0.18, abs=0.01)
+
+
+def test_analyse_reads_sources_in_several_languages_by_the_rules_of_none():
+    from paraeval.studies.analyse.problems.search import source_reader
+
+    spanish = [f"El tratamiento no redujo el dolor en {n} de los pacientes." for n in range(12)]
+    german = [f"Die Behandlung half {n} der Patienten nicht gegen Schmerzen." for n in range(4)]
+    found = [source_reader(own, paraeval.Engine()).language for own in (spanish, spanish + german)]
+    assert found == ["es", "und"]

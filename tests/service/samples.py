@@ -24,9 +24,9 @@ def corpus(count, seed=0, metrics=("bleu",)):
     return {"hypotheses": sentences(count, seed), "references": references, "metrics": [*metrics]}
 
 
-def long_work():
+def long_work(count=4000):
     """Arguments for `pairwise` that would keep a server busy for minutes."""
-    texts = sentences(4000, words=300)
+    texts = sentences(count, words=300)
     return {"hypotheses": texts, "references": texts, "metric": "bleu"}
 
 

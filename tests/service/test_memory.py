@@ -116,7 +116,7 @@ def test_calls_share_the_memory_and_give_it_back():
         client = Client(server.address, retry_seconds=0)
         with pytest.raises(LimitError, match="needs about 382 MB, and the limit is 370"):
             client.mbr(hypotheses=["a"] * 5000, metric="bleu")
-        huge = Client(server.address).pairwise.future(**long_work())
+        huge = Client(server.address).pairwise.future(**long_work(3400))  # It just fits.
         wait_until(lambda: client.mbr.future(**matrix).exception())
         with pytest.raises(OverloadedError, match="--max-memory-mb"):
             client.mbr(**matrix)

@@ -7,10 +7,11 @@ import numpy as np
 
 from paraeval.engine import Engine
 from paraeval.engine.chunks import split_by_length
+from paraeval.engine.identifying import are_many
 from paraeval.engine.memory import of_comparing
 from paraeval.formats.language_pairs import in_language
-from paraeval.languages.codes import NO_ONE_LANGUAGE, UNDETERMINED
-from paraeval.languages.identification import identify
+from paraeval.languages.codes import NO_ONE_LANGUAGE, UNDETERMINED, Tag
+from paraeval.languages.identification import identify, own_language
 from paraeval.metrics.plus import Plus
 from paraeval.runtime.caller import borrow, check_caller
 from paraeval.studies.analyse.problems.corpus import Corpus
@@ -178,7 +179,10 @@ def _target_reader(
 
 
 def source_reader(sources: list[str], engine: Engine) -> Plus:
-    language = identify(draw_sample(sources))
+    """Sources in several languages are read by the rules of none."""
+    language = identify(sample := draw_sample(sources))
+    if are_many(sum(bool(own_language(text, Tag(language))) for text in sample), len(sample)):
+        language = UNDETERMINED
     reader = engine.metric(in_language(f"{DEFAULT_METRIC}:table=none", language))
     assert isinstance(reader, Plus)
     return reader
