@@ -14,7 +14,7 @@ test: $(VENV)/has-dev
 
 # The neural metrics, with their real models. Downloads about 1 GB.
 test-neural: $(VENV)/has-dev $(VENV)/has-neural-dev
-	$(RUN) -m pytest -m torch tests/neural tests/faithfulness tests/pins
+	$(RUN) -m pytest -m torch tests/neural tests/adapter tests/faithfulness tests/pins
 
 # The training adapters and neural models, against the real libraries. Downloads small models.
 test-torch: $(VENV)/has-dev $(VENV)/has-neural-dev $(VENV)/has-training

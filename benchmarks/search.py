@@ -68,7 +68,9 @@ class Sample:
             (result,) = paraeval.score(
                 hypotheses=[texts[place] for place in places],
                 references=[list(self.rows[place].references) for place in places],
+                sources=[self.rows[place].output.source for place in places],
                 metrics=[f"{self.spec}{',' if ':' in self.spec else ':'}language={language}"],
+                force=True,
             ).values()
             scores[places] = result.segments
         return scores

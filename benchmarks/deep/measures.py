@@ -1,5 +1,7 @@
-"""How well scores agree with people, and how well words' credits find the marked errors."""
+"""How well scores agree with people, and the scores of other metrics on the same rows."""
 
+import json
+import subprocess
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +9,13 @@ import numpy as np
 import paraeval
 from paraeval.arrays import Floats
 from paraeval.stats.correlation import Sample, group_rows
-from tools.fits.deep_translation.samples import Row
+from tools.datasets.translations import Row, grouped
+
+_SCORE_ELSEWHERE = """
+import json, sys, paraeval
+calls = json.load(sys.stdin)
+print(json.dumps([paraeval.score(**call)[call["metrics"][0]].segments for call in calls]))
+"""
 
 
 def agreement(rows: Sequence[Row], scores: Floats) -> float:
@@ -24,18 +32,26 @@ def wins(rows: Sequence[Row], scores: Floats) -> float:
     return float((np.bincount(groups, signs * scores) > 0).mean())
 
 
-def figure(name: str, rows: Sequence[Row], scores: Floats) -> float:
-    return (wins if name == "contrasts" else agreement)(rows, scores)
+def figure(rows: Sequence[Row], scores: Floats) -> float:
+    return (wins if rows[0].dataset == "contrasts" else agreement)(rows, scores)
 
 
-def scores_of(metric: str, rows: Sequence[Row]) -> Floats:
+def scores_of(metric: str, rows: Sequence[Row], python: str | None = None) -> Floats:
+    """Against the references, by this ParaEval or by the one that another `python` has."""
+    places = grouped(range(len(rows)), lambda at: rows[at].language)
+    calls = [
+        {
+            "hypotheses": [rows[at].translation for at in own],
+            "references": [rows[at].references[0] for at in own],
+            "metrics": [f"{metric}:language={language}"],
+        }
+        for language, own in places.items()
+    ]
+    if python:
+        command = [python, "-I", "-c", _SCORE_ELSEWHERE]
+        found = json.loads(subprocess.check_output(command, input=json.dumps(calls).encode()))
+    else:
+        found = [paraeval.score(**call)[call["metrics"][0]].segments for call in calls]
     scores = np.empty(len(rows))
-    for language in {row.language for row in rows}:
-        places = [at for at, row in enumerate(rows) if row.language == language]
-        (result,) = paraeval.score(
-            hypotheses=[rows[at].hypothesis for at in places],
-            references=[rows[at].reference for at in places],
-            metrics=[f"{metric}:language={language}"],
-        ).values()
-        scores[places] = result.segments
+    scores[np.concatenate(list(places.values()))] = np.concatenate(found)
     return scores

@@ -1,7 +1,7 @@
-"""Print each set's agreement with `paraeval-mt-deep`, from a head that was fitted without it."""
+"""Print each set's agreement with a deep metric, from a head that was fitted without the set."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from torch import Tensor
 
@@ -9,58 +9,64 @@ from benchmarks.deep.measures import figure, scores_of
 from benchmarks.deep.spans import span_figures
 from paraeval.metrics.deep.translation.encoding import DESIGNS
 from tools.fits.deep_translation.fitting import read_pool
-from tools.fits.deep_translation.samples import SETS, fitted_sets, sample
-from tools.fits.deep_translation.training import RECIPES, Pool, fit
+from tools.fits.deep_translation.pool import Pool
+from tools.fits.deep_translation.samples import SETS, fitted_sets
+from tools.fits.deep_translation.training import RECIPES, fit
 
 FOLDS = {
     "english": [("wmt15", "news20"), ("wmt16", "bio"), ("news21", "ted21")],
     "multilingual": [
-        ("news20-de", "news21-de", "ted21-de"),
-        ("wmt16-ru", "news21-ru", "wmt24-cs", "indicmt"),
-        ("wmt24-zh", "bio-other"),
+        ("news20-de", "ted21-de", "wmt24-zh"),
+        ("news21-de", "news21-ru", "indicmt"),
+        ("wmt16-ru", "bio-other"),
+    ],
+    "source": [
+        ("news20-de", "ted21-de", "wmt24-zh", "news20"),
+        ("news21-de", "news21-ru", "indicmt"),
+        ("wmt16-ru", "bio-other", "wmt16", "bio"),
     ],
 }
-"""Sets that are left out together."""
+"""Sets that are left out together, since they share their sources or to save time."""
 
 
-def report(design: str) -> None:
-    pool, usable, recipe = read_pool(design, SETS[design]), fitted_sets(design), RECIPES[design]
-    whole = fit(pool, usable, recipe)
-    print("| set | rows | chrF | `paraeval-mt++` | `paraeval-mt-deep` |\n|---|---|---|---|---|")
-    spans = _print_rows(pool, design, whole, [name for name in SETS[design] if name not in usable])
-    for fold in FOLDS[design]:
-        head = fit(pool, [name for name in usable if name not in fold], recipe)
-        spans += _print_rows(pool, design, head, fold)
-    print("\n| set | words marked | AUC, `++` | AUC, deep | flags right | marks flagged |")
-    print("|---" * 6 + "|", *spans, "", sep="\n")
+def heads(design: str, pool: Pool) -> Iterator[tuple[str, dict[str, Tensor], float]]:
+    """Yield each set with a head, and its threshold, that were fitted without the set."""
+    usable = fitted_sets(design)
+    for fold in [[name for name in SETS[design] if name not in usable], *FOLDS[design]]:
+        names = [name for name in usable if name not in fold]
+        head = fit(pool, names, RECIPES[design])
+        threshold = pool.best_threshold(head, names)
+        yield from ((name, head, threshold) for name in fold)
 
 
-def _print_rows(
-    pool: Pool, design: str, head: dict[str, Tensor], names: Sequence[str]
-) -> list[str]:
-    """Print the sets' rows of the first table, and return those of the second."""
-    spans = []
-    for name in names:
-        rows, file = sample(name), SETS[design][name].file
-        scores = [
-            scores_of("chrf", rows),
-            scores_of("paraeval-mt++", rows),
-            pool.scores(head, name),
-        ]
-        cells = " | ".join(f"{figure(name, rows, each):.3f}" for each in scores)
-        print(f"| `{file}` | {len(rows):,} | {cells} |", flush=True)
+def report(design: str, other_python: str | None) -> None:
+    pool, spans = read_pool(design, SETS[design]), []
+    peers = {"chrF": ("chrf", None), "`paraeval-mt++`": ("paraeval-mt++", None)}
+    peers |= {"the other": ("paraeval-mt-deep", other_python)} if other_python else {}
+    print(f"| set | rows | {' | '.join(peers)} | {design} |\n" + "|---" * (len(peers) + 3) + "|")
+    for name, head, threshold in heads(design, pool):
+        rows = pool.sets[name].rows
+        cells = " | ".join(
+            f"{figure(rows, scores_of(metric, rows, python)):.3f}" if rows[0].references else ""
+            for metric, python in peers.values()
+        )
+        cells += f" | {figure(rows, pool.scores(head, name)):.3f}"
+        print(f"| `{rows[0].dataset}` | {len(rows):,} | {cells} |", flush=True)
         if rows[0].errors is not None:
-            spans.append(f"| `{file}` | {span_figures(pool, head, name)} |")
-    return spans
+            spans.append(f"| `{rows[0].dataset}` | {span_figures(pool, head, threshold, name)} |")
+    print("\n| set | words marked | AUC | flags right | marks flagged | severity right | major |")
+    print("|---" * 7 + "|", *spans, "", sep="\n")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        prog="python -m benchmarks.deep.translation", description=__doc__
-    )
+    parser = argparse.ArgumentParser("python -m benchmarks.deep.translation", description=__doc__)
     parser.add_argument("--design", nargs="+", choices=DESIGNS, default=list(DESIGNS))
-    for design in parser.parse_args().design:
-        report(design)
+    parser.add_argument(
+        "--beside", metavar="PYTHON", help="that of an environment with another release of ParaEval"
+    )
+    arguments = parser.parse_args()
+    for design in arguments.design:
+        report(design, arguments.beside)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 _ROUGE = [f"rouge{variant}" for variant in ("1", "2", "3", "4", "L", "Lsum", "W", "S4", "SU4")]
-_SOURCES = ["faithfulness", "faithfulness-deep", "summary-form"]
+_SOURCES = ["faithfulness", "faithfulness-deep", "summary-form", "paraeval-qe"]
 _PARAEVAL = [f"paraeval-{task}{kind}" for task in ("mt", "summ") for kind in ("", "++", "-deep")]
 _OTHERS = ["bleu", "chrf", "ter", "meteor", "entailment", "bertscore"]
 _CODE = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,8}")

@@ -19,8 +19,6 @@ MAY_BE_BEHIND = {
     "negations",
     "entailment",
     "faithfulness-deep",
-    "mt-deep-english",
-    "mt-deep-multilingual",
 }
 WRITTEN_BY_HAND = {"muc4.json"}
 

@@ -7,5 +7,5 @@ SPECS = {
     "paraeval-summ-deep": "paraeval-summ-deep",
     "bertscore": f"bertscore:model={SMALL_BERT},layer=3",
 }
-WITHOUT_REFERENCES = {"faithfulness-deep"}
-"""These have their tests in tests/faithfulness."""
+WITHOUT_REFERENCES = {"faithfulness-deep", "paraeval-qe"}
+"""These have tests of their own."""

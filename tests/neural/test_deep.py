@@ -147,10 +147,12 @@ def test_the_words_of_an_explanation_cover_the_text_once(language, hypothesis, r
 
 def test_the_command_shows_errors_in_each_format(cli, tmp_path):
     words = ["explain", "-H", ENGLISH.replace("Leeds", "Paris"), "-r", ENGLISH, "-m", METRIC]
-    assert re.search(r"^error +Paris +0\.\d\d", cli(*words).out, re.MULTILINE)
+    assert re.search(r"^error +Paris +major +0\.\d\d", cli(*words).out, re.MULTILINE)
     assert json.loads(cli(*words, "-f", "json").out)["errors"][0]["span"]["text"] == "Paris"
     assert cli(*words, "--html", tmp_path / "page.html").code == 0
-    assert "<td>error</td><td>Paris</td>" in (tmp_path / "page.html").read_text("utf-8")
+    assert "<td>error</td><td>Paris</td><td>major</td>" in (tmp_path / "page.html").read_text(
+        "utf-8"
+    )
 
 
 def test_a_document_is_read_to_its_end():

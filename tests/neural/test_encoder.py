@@ -3,12 +3,14 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from paraeval.models import pinned
 from paraeval.models.encoder import Encoder, open_encoder
-from paraeval.models.loading import Pretrained
+from paraeval.models.pinned import Pretrained
 from paraeval.runtime.resources import LOCAL
 from paraeval_client.errors import InputError
 from tests.neural.models import INFERENCE, SMALL_BERT, SPECS
@@ -77,3 +79,33 @@ def test_a_folder_that_lacks_a_part_is_refused(tmp_path, files, message):
         (tmp_path / name).symlink_to(hf_hub_download(SMALL_BERT, name))
     with pytest.raises(InputError, match=message):
         Encoder(Pretrained(str(tmp_path), classifier="classifier" in message))
+
+
+def test_a_download_that_was_cut_off_resumes(tmp_path, monkeypatch):
+    from huggingface_hub import hf_hub_download
+
+    for name in ("model.safetensors", "config.json", "tokenizer_config.json"):
+        hf_hub_download(SMALL_BERT, name, cache_dir=tmp_path)
+    expected = Encoder(Pretrained(SMALL_BERT)).checksum
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    assert Encoder(Pretrained(SMALL_BERT)).checksum == expected
+    assert list(tmp_path.rglob("tokenizer.json"))
+
+
+def test_the_tokenizer_is_its_file_and_is_in_the_checksum(tmp_path):
+    from huggingface_hub import hf_hub_download
+    from tokenizers import Tokenizer
+
+    text, usual = "Well… it costs 5\xa0km of cable.", open_encoder(LOCAL, pinned.INFERENCE)
+    files = {
+        name: Path(hf_hub_download(INFERENCE, name, revision=pinned.INFERENCE.revision))
+        for name in ("config.json", "model.safetensors", "tokenizer.json")
+    }
+    theirs = Tokenizer.from_file(str(files.pop("tokenizer.json")))
+    expected = theirs.encode(text, add_special_tokens=False).ids
+    assert usual.tokenizer.split([text])[0].ids.tolist() == expected
+    for name, file in files.items():
+        (tmp_path / name).symlink_to(file)
+    theirs.normalizer = None
+    theirs.save(str(tmp_path / "tokenizer.json"))
+    assert Encoder(Pretrained(str(tmp_path), classifier=True)).checksum != usual.checksum

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-import regex  # type: ignore[import-untyped]
+import regex
 
 from tools.datasets.faultless import Segment, translations
 

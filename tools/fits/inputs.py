@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 
 from paraeval.grading.parameters import Parameters, fitted, kind_of
 from paraeval.languages import language_facts
+from paraeval.languages.codes import UNDETERMINED, Tag
 from paraeval.metrics.deep.summary import DeepSummary
 from paraeval.metrics.deep.summary import words as summary
 from paraeval.metrics.deep.summary.inference import LAYERS, questions
-from paraeval.metrics.deep.translation import lexical
 from paraeval.metrics.deep.translation.encoding import DESIGNS
-from paraeval.metrics.deep.translation.metric import DeepMT, fast_metric
+from paraeval.metrics.deep.translation.lexical import match_to_sources, match_words
+from paraeval.metrics.deep.translation.metric import DeepMT, QualityEstimate, fast_metric
 from paraeval.metrics.plus import Plus, PlusSummary
 from paraeval.metrics.support.entailment import Entailment
 from paraeval.metrics.support.faithfulness import DeepFaithfulness, Faithfulness
@@ -116,10 +117,13 @@ def deep_translation(design: str) -> Inputs:
     languages = ("en",) if design == "english" else _OTHER_LANGUAGES
     probed = [language for language in PROBES if language in languages]
     pretrained, *layers = DESIGNS[design]
-    return _aligned(languages, _lexical_features(probed)) | {
-        "revision": DeepMT.revision,
+    kind = DeepMT if DESIGNS[design].has_reference else QualityEstimate
+    adapter = hashlib.sha256(pretrained.adapter.read_bytes() if pretrained.adapter else b"")
+    return _aligned(languages, _lexical_features(design, probed)) | {
+        "revision": kind.revision,
         "parameters": checksum(repr([fitted("paraeval-mt++", kind_of(own)) for own in probed])),
         "encoder": checksum(repr([pretrained.name, pretrained.revision, layers])),
+        "adapter": adapter.hexdigest()[:16],
     }
 
 
@@ -147,10 +151,15 @@ def _table() -> Inputs:
     return {"table": open_table(BUNDLED).checksum[:16]}
 
 
-def _lexical_features(languages: list[str]) -> Iterator[NDArray[Any]]:
+def _lexical_features(design: str, languages: list[str]) -> Iterator[NDArray[Any]]:
     for language in languages:
-        for pair in lexical.match_words(fast_metric(LOCAL, language), *_batches(language)):
-            yield from (pair.hypothesis.features, pair.reference.features, pair.costs)
+        if DESIGNS[design].has_reference:
+            pairs = match_words(fast_metric(LOCAL, Tag(language)), *_batches(language))
+        else:
+            fast = fast_metric(LOCAL, Tag(UNDETERMINED))
+            pairs = match_to_sources(fast, *_batches(language), Tag(language))
+        for pair in pairs:
+            yield from (pair.hypothesis.features, pair.reference.features, pair.overlaps)
 
 
 def _sides(language: str) -> tuple[list[str], list[str]]:

@@ -105,6 +105,8 @@ class ErrorSpan:
     reference_index: int
     probability: float
     """The mean of its words' chances of being marked."""
+    severity: str = "minor"
+    """`major` if it probably changes or hides the meaning, and otherwise `minor`."""
 
 
 @dataclass(frozen=True)

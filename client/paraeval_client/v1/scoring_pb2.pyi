@@ -217,16 +217,18 @@ class Explanation(_message.Message):
         faults: _containers.RepeatedCompositeFieldContainer[Explanation.Span]
         def __init__(self, span: _Optional[_Union[Explanation.Span, _Mapping]] = ..., side: _Optional[str] = ..., reference_index: _Optional[int] = ..., verdict: _Optional[str] = ..., probability: _Optional[float] = ..., evidence: _Optional[_Iterable[_Union[Explanation.Span, _Mapping]]] = ..., faults: _Optional[_Iterable[_Union[Explanation.Span, _Mapping]]] = ...) -> None: ...
     class ErrorSpan(_message.Message):
-        __slots__ = ("span", "side", "reference_index", "probability")
+        __slots__ = ("span", "side", "reference_index", "probability", "severity")
         SPAN_FIELD_NUMBER: _ClassVar[int]
         SIDE_FIELD_NUMBER: _ClassVar[int]
         REFERENCE_INDEX_FIELD_NUMBER: _ClassVar[int]
         PROBABILITY_FIELD_NUMBER: _ClassVar[int]
+        SEVERITY_FIELD_NUMBER: _ClassVar[int]
         span: Explanation.Span
         side: str
         reference_index: int
         probability: float
-        def __init__(self, span: _Optional[_Union[Explanation.Span, _Mapping]] = ..., side: _Optional[str] = ..., reference_index: _Optional[int] = ..., probability: _Optional[float] = ...) -> None: ...
+        severity: str
+        def __init__(self, span: _Optional[_Union[Explanation.Span, _Mapping]] = ..., side: _Optional[str] = ..., reference_index: _Optional[int] = ..., probability: _Optional[float] = ..., severity: _Optional[str] = ...) -> None: ...
     class WordCredit(_message.Message):
         __slots__ = ("span", "side", "reference_index", "weight", "credit", "notes")
         SPAN_FIELD_NUMBER: _ClassVar[int]

@@ -23,6 +23,9 @@ METRICS = {
     "paraeval-mt-deep": Entry(
         "deep.translation:DeepMT", "a neural score of meaning for translations", True
     ),
+    "paraeval-qe": Entry(
+        "deep.translation:QualityEstimate", "the same from the source, with no reference", True
+    ),
     "paraeval-mt": Entry("published:ParaEvalMT", "ParaEval's clipped precision, as published"),
     "paraeval-summ": Entry("published:ParaEvalSummary", "ParaEval's recall, as published"),
     "bleu": Entry("standard.bleu:Bleu", "word n-gram precision, as in sacrebleu"),

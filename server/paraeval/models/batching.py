@@ -27,6 +27,11 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_model_thread.cache_clear)
 
 
+def on_model_thread(work: Callable[[Item], Result], item: Item) -> Result:
+    """There, a caller's autocast, default device and other settings of torch do not apply."""
+    return _model_thread().submit(work, item).result()
+
+
 @dataclass(eq=False)
 class _Share(Generic[Item, Result]):
     """One caller's part of a batch."""
@@ -66,7 +71,7 @@ class Batcher(Generic[Item, Result]):
                     return share.results
                 batch = self._with_company(share)
             items = [item for each in batch for item in each.items]
-            results = iter(_model_thread().submit(self._model, items).result())
+            results = iter(on_model_thread(self._model, items))
             for each in batch:
                 each.results = [next(results) for _ in each.items]
             return share.results or []

@@ -9,6 +9,8 @@ from paraeval.arrays import Ints
 
 MARK = -1
 """The side of a token that the model adds, such as `[CLS]`."""
+SOURCE, REFERENCE, TRANSLATION, ROLES = 0, 1, 2, 4
+"""The types of a `Rater`'s tokens. A translation's is added to that of the text before it."""
 
 
 class Tokens(NamedTuple):
@@ -28,12 +30,21 @@ class Input(NamedTuple):
 class Tokenizer:
     """It has no settings that change between calls, so threads share it."""
 
-    def __init__(self, backend: Any, marks: Sequence[int], unknown: int | None) -> None:
-        """`backend` is a `tokenizers.Tokenizer`, and `marks` are the ids of its special tokens."""
+    def __init__(self, definition: str) -> None:
+        """`definition` is the text of a tokenizer.json."""
+        import tokenizers
+
+        try:
+            self._backend = backend = tokenizers.Tokenizer.from_str(definition)
+        except Exception as error:  # The library raises nothing more specific.
+            raise ValueError(f"its tokenizer.json is damaged: {error}") from None
         backend.no_padding()
         backend.no_truncation()
         backend.encode_special_tokens = True
-        self._backend, self._marks, self._unknown = backend, np.array(marks), unknown
+        added = backend.get_added_tokens_decoder().items()
+        marks = {token.content: number for number, token in added if token.special}
+        self._marks = np.array(list(marks.values()))
+        self._unknown = marks.get("[UNK]", marks.get("<unk>"))
         self._layouts = [_layout(backend.encode(*texts)) for texts in (["a"], ["a", "b"])]
 
     def split(self, texts: Sequence[str]) -> list[Tokens]:
@@ -60,6 +71,12 @@ class Tokenizer:
         ]
         sizes = [len(run) for run in runs]
         return Input(np.concatenate(runs), np.repeat(types, sizes), np.repeat(sides, sizes))
+
+    def for_rating(self, basis: Ints, translation: Ints, is_reference: bool) -> Input:
+        """Make a `Rater`'s input. The basis is a reference, or else the source."""
+        joined = self.join(basis, translation)
+        first = REFERENCE if is_reference else SOURCE
+        return joined._replace(types=first + TRANSLATION * joined.types)
 
 
 def _layout(example: Any) -> list[tuple[int, int, int]]:

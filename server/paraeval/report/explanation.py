@@ -69,13 +69,14 @@ def _print_errors(errors: Sequence[ErrorSpan]) -> None:
         [
             "error" if error.side == "hypothesis" else "omission",
             error.span.text,
+            error.severity,
             f"{error.probability:.2f}",
         ]
         for error in errors
     ]
     if rows:
         print_line()
-        print_table(["likely", "words", "probability"], rows, labels=2)
+        print_table(["likely", "words", "severity", "probability"], rows, labels=3)
 
 
 def _print_matches(matches: Sequence[Match]) -> None:

@@ -105,7 +105,7 @@ def _roles(scheme: Scheme | Literal["edges"]) -> Bytes:
 
 def _mark_unicode_classes(roles: Bytes) -> None:
     # sacrebleu's classes are this package's, which knows a later Unicode than Python.
-    import regex  # type: ignore[import-untyped]
+    import regex
 
     everything = np.arange(len(roles), dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
     for pattern, role in (r"\p{N}+", _DIGIT), (r"\p{P}+", _POINT), (r"\p{S}+", _ALONE):

@@ -42,7 +42,7 @@ class Item(NamedTuple):
 
 @functools.cache
 def encoder() -> Encoder:
-    return Encoder(INFERENCE, bfloat16=True)
+    return Encoder(INFERENCE._replace(precision="bfloat16"))
 
 
 def read_items(name: str, count: int | None = None) -> list[Item]:

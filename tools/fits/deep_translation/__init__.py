@@ -1,1 +1,1 @@
-"""The heads of `paraeval-mt-deep`."""
+"""The heads of `paraeval-mt-deep` and `paraeval-qe`."""

@@ -1,23 +1,20 @@
 """A design's judged and made-up rows, as the arrays that its head reads."""
 
-import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from paraeval.arrays import Bools, Floats, Ints
-from paraeval.metrics.deep.translation.encoding import DESIGNS, Seen
+from paraeval.metrics.deep.translation.encoding import DESIGNS
 from paraeval.metrics.deep.translation.head import piece_costs, token_features
-from paraeval.metrics.deep.translation.lexical import Lexical, match_words
-from paraeval.metrics.deep.translation.metric import fast_metric
-from paraeval.models.encoder import Encoder
-from paraeval.runtime.resources import LOCAL
-from paraeval.text.batch import Batch
-from tools.fits.deep_translation.made_up import made_up
-from tools.fits.deep_translation.samples import Row, distinct_pairs, sample
+from paraeval.metrics.deep.translation.lexical import Lexical
+from paraeval.metrics.deep.translation.metric import Deep, DeepMT, QualityEstimate
+from paraeval.text.batch import Batch, running_totals
+from tools.datasets.translations import Row, Span, grouped
 from tools.fits.deep_translation.store import stored
 
-MADE_UP = "made-up"
+Pair = tuple[str, str]
 
 
 class Examples(NamedTuple):
@@ -28,79 +25,74 @@ class Examples(NamedTuple):
     is_copy: Bools  # [pairs]
     piece_offsets: Ints  # [pairs + 1]
     token_offsets: Ints  # [pieces + 1]
+    cost_kinds: list[str]  # [costs], fields of `Costs`
     costs: Floats  # [pieces, costs]
     features: Floats  # [tokens, features]
     vectors: Floats  # [tokens, width]
     spans: Ints  # [tokens, 2]
-    marks: Floats  # [tokens], the share of rows in which it was marked, or NaN if that is unknown
+    marks: Floats  # [tokens, 2]
+    """The share of rows in which it was marked, and of those marks that were major, or NaN."""
 
 
-@functools.cache
-def encoder_of(design: str) -> Encoder:
-    return Encoder(DESIGNS[design].pretrained, bfloat16=True)
+def metric_of(design: str, language: str) -> Deep:
+    kind = DeepMT if DESIGNS[design].has_reference else QualityEstimate
+    return kind(name=design, language=language)
 
 
-def examples(design: str, name: str) -> Examples:
-    rows = [each.row for each in made_up(design)] if name == MADE_UP else sample(name)
-    pairs = distinct_pairs(rows)
-    places = {pair: place for place, pair in enumerate(pairs)}
-    read = stored(lambda: encoder_of(design), DESIGNS[design], pairs)
-    lexical, offsets = _lexical(rows, pairs), np.append(0, read.sizes.sum(axis=1).cumsum())
-    spans, likeness, verdicts = (
-        np.array(read.spans),
-        np.array(read.likeness),
-        np.array(read.verdicts),
-    )
-    costs, features = [], []
-    for piece, (pair, own) in enumerate(
-        zip(read.pairs.tolist(), read.sizes[:, 0].tolist(), strict=True)
-    ):
-        tokens, unread = slice(*offsets[piece : piece + 2]), np.empty(0, int)
-        seen = Seen(piece, own, spans[tokens], unread, likeness[tokens], unread, verdicts[piece])
-        costs.append(piece_costs(DESIGNS[design], seen, lexical[pair]))
-        features.append(token_features(seen, lexical[pair]))
+def pair_of(design: str, row: Row) -> Pair:
+    return row.translation, row.references[0] if DESIGNS[design].has_reference else row.source
+
+
+def examples(design: str, rows: list[Row]) -> Examples:
+    languages = {pair_of(design, row): row.language for row in rows}
+    places = {pair: place for place, pair in enumerate(languages)}
+    read, lexical = stored(design, list(places)), _lexical(design, languages)
+    pieces = [(seen, lexical[pair]) for pair, own in zip(places, read, strict=True) for seen in own]
+    costs = [piece_costs(DESIGNS[design], *piece) for piece in pieces]
+    has_reference = DESIGNS[design].has_reference
     found = Examples(
         rows,
-        np.array([places[row[:2]] for row in rows]),
-        np.array([one.split() == other.split() for one, other in pairs]),
-        np.searchsorted(read.pairs, np.arange(len(pairs) + 1)),
-        offsets,
-        np.array(costs, np.float32),
-        np.concatenate(features, dtype=np.float32),
-        read.vectors,
-        spans,
+        np.array([places[pair_of(design, row)] for row in rows]),
+        np.array([has_reference and one.split() == other.split() for one, other in places]),
+        running_totals(map(len, read)),
+        running_totals(len(seen.spans) for seen, _ in pieces),
+        [kind for kind, values in costs[0]._asdict().items() for _ in values],
+        np.array(list(map(np.concatenate, costs)), np.float32),
+        np.concatenate([token_features(*piece) for piece in pieces], dtype=np.float32),
+        np.concatenate([seen.vectors for seen, _ in pieces]),
+        np.concatenate([seen.spans for seen, _ in pieces]),
         np.empty(0),
     )
     return found._replace(marks=_marks(found))
 
 
-def _lexical(rows: list[Row], pairs: list[tuple[str, str]]) -> list[Lexical]:
-    found: dict[tuple[str, str], Lexical] = {}
-    for language in sorted({row.language for row in rows}):
-        own = distinct_pairs([row for row in rows if row.language == language])
+def _lexical(design: str, languages: dict[Pair, str]) -> dict[Pair, Lexical]:
+    found: dict[Pair, Lexical] = {}
+    for language, own in grouped(languages, languages.__getitem__).items():
         left, right = (Batch(list(texts), normalize=False) for texts in zip(*own, strict=True))
         places = [(at, at) for at in range(len(own))]
-        matched = match_words(fast_metric(LOCAL, language), left, right, places)
+        matched = metric_of(design, language).match_words(left, right, places)
         found.update(zip(own, matched, strict=True))
-    return [found[pair] for pair in pairs]
+    return found
 
 
 def _marks(found: Examples) -> Floats:
-    marked, known = np.zeros((2, len(found.spans)), np.float32)
+    known, marked, major = np.zeros((3, len(found.spans)), np.float32)
     bounds = found.token_offsets[found.piece_offsets]
     for row, pair in zip(found.rows, found.pairs, strict=True):
-        for side, stretches in enumerate([row.errors, row.omissions]):
-            if stretches is not None:
-                tokens = bounds[pair] + np.flatnonzero(
-                    found.features[bounds[pair] : bounds[pair + 1], -1] == side
-                )
+        sides = found.features[bounds[pair] : bounds[pair + 1], -1]
+        for side, spans in enumerate([row.errors, row.omissions]):
+            if spans is not None:
+                tokens = bounds[pair] + np.flatnonzero(sides == side)
                 known[tokens] += 1
-                marked[tokens] += overlaps(found.spans[tokens], stretches)
-    return np.divide(marked, known, np.full_like(marked, np.nan), where=known > 0)
+                marked[tokens] += overlaps(found.spans[tokens], spans)
+                major[tokens] += overlaps(found.spans[tokens], [s for s in spans if s.major])
+    with np.errstate(invalid="ignore"):
+        return np.column_stack([marked / known, major / marked])
 
 
-def overlaps(spans: Ints, stretches: tuple[tuple[int, int], ...]) -> Bools:
+def overlaps(spans: Ints, stretches: Sequence[Span]) -> Bools:
     """Whether each of [spans, 2] shares a character with one of the stretches."""
-    ends = np.array(stretches, np.int64).reshape(-1, 2)
+    ends = np.array([each[:2] for each in stretches], np.int64).reshape(-1, 2)
     shared = np.minimum(spans[:, 1:], ends[:, 1]) - np.maximum(spans[:, :1], ends[:, 0])
     return np.asarray((shared > 0).any(axis=1))

@@ -9,14 +9,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from paraeval.arrays import Floats, Ints
-from paraeval.metrics.deep.translation.head import COSINE_COSTS, WORD_COSTS, Judgement, judge
-from paraeval.text.batch import spanned
-from tools.fits.deep_translation.examples import MADE_UP, Examples
-from tools.fits.deep_translation.made_up import MadeUp
+from paraeval.arrays import Ints
+from paraeval.metrics.deep.translation.head import OUTPUTS
+from tools.datasets.translations import TATOEBA
+from tools.fits.deep_translation.pool import BETTER, MADE_UP, Pool, sums
 
 _ROWS_OF_A_SET = 40
 _MADE_UP_ROWS = 32
+_GRAVITY_WEIGHT = 0.1
+_LOW_PRICE = 0.015
 _WORTHLESS, _FAULTLESS = 0.05, 0.8
 """The most that a worthless text should score, and the least that the best rated should average."""
 
@@ -28,8 +29,8 @@ class Recipe(NamedTuple):
     price_rate: float
     token_price: float
     """The price at which the tokens' faults start."""
-    piece_price: float
-    """The same for the mean cosines over the whole piece."""
+    prices: dict[str, float]
+    """The same for fields of `Costs`. Plain means start dear, as they carry over to new sets."""
     spans: float
     """The weight of the marked spans in the loss, beside 1 for agreement."""
     contrasts: float
@@ -43,94 +44,32 @@ RECIPES = {
         rate=0.005,
         price_rate=0.01,
         token_price=0.3,
-        piece_price=0.1,
+        prices={"cosines": 0.1, "words": 0.25},
         spans=0.7,
         contrasts=0.025,
     ),
-    # Its sets are noisier, and a head that stays near the plain measures carries over better.
+    # These sets are small and noisy, so the heads stay near the adapter's own score.
     "multilingual": Recipe(
+        steps=200,
+        units=32,
+        rate=0.004,
+        price_rate=0.001,
+        token_price=0.07,
+        prices={"cosines": 0.02, "words": 0.05, "doubts": 0.001, "log_doubts": 0.001},
+        spans=1.0,
+        contrasts=0.03,
+    ),
+    "source": Recipe(
         steps=200,
         units=32,
         rate=0.004,
         price_rate=0.005,
         token_price=0.1,
-        piece_price=0.15,
+        prices={"cosines": 0.001, "doubts": 0.4, "log_doubts": 0.3},
         spans=1.0,
-        contrasts=0.02,
+        contrasts=0.03,
     ),
 }
-
-
-class Pool:
-    """Several sets end to end, with standardised features."""
-
-    def __init__(self, sets: dict[str, Examples], made_up: list[MadeUp]) -> None:
-        self.sets, self.made_up = sets, made_up
-        every = sets.values()
-        firsts = np.cumsum([0, *(len(each.is_copy) for each in every)])
-        self.pairs = {
-            name: each.pairs + first
-            for (name, each), first in zip(sets.items(), firsts, strict=False)
-        }
-        self.piece_offsets = _joined([each.piece_offsets for each in every])
-        self.token_offsets = _joined([each.token_offsets for each in every])
-        self.is_copy, self.costs, self.features, self.marks = (
-            torch.from_numpy(np.concatenate([getattr(each, field) for each in every]))
-            for field in ("is_copy", "costs", "features", "marks")
-        )
-        # The made-up rows set the scales, since they come from no set that is kept for measuring.
-        self.feature_scale = _scale(sets[MADE_UP].features[:, :-1])
-        self.vector_scale = _scale(sets[MADE_UP].vectors[::10])
-        self.features[:, :-1].sub_(self.feature_scale[0]).div_(self.feature_scale[1])
-        self.vectors = torch.empty(
-            len(self.features), len(self.vector_scale[0]), dtype=torch.bfloat16
-        )
-        blocks = (block for each in every for block in np.array_split(each.vectors, 100))
-        first = 0
-        for block in blocks:
-            standard = (torch.tensor(block).float() - self.vector_scale[0]) / self.vector_scale[1]
-            self.vectors[first : first + len(block)] = standard
-            first += len(block)
-
-    def judge(self, head: dict[str, Tensor], pairs: Ints) -> tuple[Tensor, Judgement, Tensor]:
-        """Return the pairs' scores, their pieces' judgement, and the places of their tokens."""
-        pieces = spanned(self.piece_offsets, pairs)
-        sizes = np.diff(self.token_offsets)[pieces]
-        tokens = torch.from_numpy(spanned(self.token_offsets, pieces))
-        piece_of = torch.from_numpy(np.arange(len(pieces)).repeat(sizes))
-        pair_of = torch.from_numpy(np.arange(len(pairs)).repeat(np.diff(self.piece_offsets)[pairs]))
-        verdict = judge(
-            head,
-            self.features.index_select(0, tokens),
-            (self.vectors.index_select(0, tokens) @ head["vectors"].bfloat16()).float(),
-            self.costs[pieces],
-            lambda rows: _sums(rows, piece_of, len(pieces)),
-            torch,
-        )
-        scores = _sums(verdict.scores * verdict.sizes, pair_of, len(pairs))
-        scores = scores / _sums(verdict.sizes, pair_of, len(pairs))
-        return torch.where(self.is_copy[pairs], 1.0, scores), verdict, tokens
-
-    def scores(self, head: dict[str, Tensor], name: str) -> Floats:
-        distinct, places = np.unique(self.pairs[name], return_inverse=True)
-        with torch.no_grad():
-            parts = [
-                self.judge(head, part)[0]
-                for part in np.array_split(distinct, 1 + len(distinct) // 300)
-            ]
-        scores: Floats = torch.cat(parts).double().numpy()[places]
-        return scores
-
-    def unscaled(self, head: dict[str, Tensor]) -> dict[str, Floats]:
-        """The same head, for features and vectors as the metric has them."""
-        weights = {name: tensor.detach().clone() for name, tensor in head.items()}
-        for matrix, (mean, spread) in [
-            (weights["features"][:-1], self.feature_scale),
-            (weights["vectors"], self.vector_scale),
-        ]:
-            matrix /= spread[:, None]
-            weights["bias"] -= mean @ matrix
-        return {name: tensor.double().numpy() for name, tensor in weights.items()}
 
 
 def fit(pool: Pool, names: Sequence[str], recipe: Recipe) -> dict[str, Tensor]:
@@ -182,19 +121,11 @@ class _Draws:
         }
         self._high = {name: np.quantile(human, 0.8) for name, human in self._human.items()}
         self._groups = {name: self._varied_groups(name) for name in names}
-        own = [
-            (pair, each)
-            for pair, each in zip(pool.pairs[MADE_UP], pool.made_up, strict=True)
-            if each.origin in names
-        ]
-        self._worthless = np.array([pair for pair, each in own if each.better is None])
-        self._contrasts = np.array(
-            [
-                (pool.pairs[each.origin][each.better], pair)
-                for pair, each in own
-                if each.better is not None
-            ]
-        )
+        is_own = np.array([each.origin in (*names, TATOEBA) for each in pool.made_up])
+        is_worthless = np.array([each.better is None for each in pool.made_up])
+        pairs = np.column_stack([pool.pairs[BETTER], pool.pairs[MADE_UP]])
+        self._worthless = pool.pairs[MADE_UP][is_own & is_worthless]
+        self._contrasts = pairs[is_own & ~is_worthless]
 
     def _varied_groups(self, name: str) -> list[Ints]:
         groups = defaultdict(list)
@@ -233,20 +164,22 @@ def _loss(pool: Pool, head: dict[str, Tensor], step: _Step, recipe: Recipe) -> T
     anchors = (worthless - _WORTHLESS).relu().mean() + (
         _FAULTLESS - judged[step.is_best].mean()
     ).relu()
-    marks = pool.marks[tokens]
-    known = ~marks.isnan()
+    marks, majors = pool.marks[tokens].T
+    known, marked = ~marks.isnan(), ~majors.isnan()
     spans = functional.binary_cross_entropy_with_logits(verdict.odds[known], marks[known])
     # Faults learn from the spans too, so that credit is lost on the words that caused the loss.
     spans += functional.binary_cross_entropy(verdict.faults[known], marks[known]) / 2
+    gravity = functional.binary_cross_entropy_with_logits(verdict.gravity[marked], majors[marked])
+    spans += _GRAVITY_WEIGHT * gravity
     return recipe.contrasts * contrasts + recipe.spans * spans + anchors - agreement
 
 
 def _pearson(scores: Tensor, human: Tensor, groups: Tensor, count: int) -> Tensor:
     """Within each group. The small constant calms groups whose scores are almost equal."""
     both = torch.stack([scores, human], dim=1)
-    both = both - (_sums(both, groups, count) / torch.bincount(groups)[:, None])[groups]
-    spreads = (_sums(both**2, groups, count) + 1e-3).sqrt()
-    return _sums(both.prod(dim=1), groups, count) / spreads.prod(dim=1)
+    both = both - (sums(both, groups, count) / torch.bincount(groups)[:, None])[groups]
+    spreads = (sums(both**2, groups, count) + 1e-3).sqrt()
+    return sums(both.prod(dim=1), groups, count) / spreads.prod(dim=1)
 
 
 def _initial(pool: Pool, recipe: Recipe) -> dict[str, Tensor]:
@@ -255,30 +188,15 @@ def _initial(pool: Pool, recipe: Recipe) -> dict[str, Tensor]:
         "features": torch.randn(pool.features.shape[1], recipe.units) * 0.1,
         "vectors": torch.zeros(pool.vectors.shape[1], recipe.units),
         "bias": torch.zeros(recipe.units),
-        "outputs": torch.randn(recipe.units, 6) * 0.05,
-        "output_bias": torch.tensor([0.0, -1.5, -1.5] * 2),
+        "outputs": torch.randn(recipe.units, 2 * OUTPUTS) * 0.05,
+        "output_bias": torch.tensor([0.0, -1.5, -1.5, 0.0] * 2),
         "log_prices": _first_prices(pool, recipe).log(),
     }
     return {name: tensor.requires_grad_() for name, tensor in head.items()}
 
 
 def _first_prices(pool: Pool, recipe: Recipe) -> Tensor:
-    """In the order of `judge`'s costs. Plain means start dear, as they carry over to new sets."""
+    """In the order of `judge`'s costs."""
     tokens = torch.tensor([1, 1, 0.05, 0.05, 0.05, 0.05]) * recipe.token_price
-    pieces = torch.full([pool.costs.shape[1] - 1], 0.015)
-    pieces[COSINE_COSTS], pieces[WORD_COSTS] = recipe.piece_price, 2.5 * recipe.piece_price
-    return torch.cat([tokens, pieces])
-
-
-def _sums(rows: Tensor, owners: Tensor, count: int) -> Tensor:
-    return rows.new_zeros(count, *rows.shape[1:]).index_add(0, owners, rows)
-
-
-def _scale(rows: Floats) -> tuple[Tensor, Tensor]:
-    return torch.tensor(rows.mean(axis=0, dtype=np.float64)).float(), torch.tensor(
-        rows.std(axis=0, dtype=np.float64) + 0.02
-    ).float()
-
-
-def _joined(offsets: list[Ints]) -> Ints:
-    return np.append(0, np.concatenate([np.diff(each) for each in offsets]).cumsum())
+    pieces = [recipe.prices.get(kind, _LOW_PRICE) for kind in pool.cost_kinds[:-2]]
+    return torch.cat([tokens, torch.tensor(pieces)])

@@ -7,6 +7,7 @@ import numpy as np
 
 from paraeval.arrays import Floats, Ints
 from paraeval.metrics.contract import Pairing
+from paraeval.metrics.shared.neural import NeuralMetric
 from paraeval.metrics.shared.ngrams import each_reference
 from paraeval.metrics.shared.overlap import (
     PRECISION,
@@ -18,8 +19,8 @@ from paraeval.metrics.shared.overlap import (
     needed_pairs,
 )
 from paraeval.models.alone import Alone, read_apart
-from paraeval.models.encoder import Encoder, open_encoder
-from paraeval.models.loading import Pretrained, check_extra
+from paraeval.models.encoder import Encoder
+from paraeval.models.pinned import Pretrained
 from paraeval.runtime.caller import check_caller
 from paraeval.stats.f_measure import f_measure
 from paraeval.text.batch import Batch
@@ -47,17 +48,16 @@ _BLOCK_TOKENS = 512
 
 
 @dataclass(frozen=True, kw_only=True)
-class BertScore(Overlap[Batch]):
+class BertScore(NeuralMetric[Batch], Overlap[Batch]):
     """Each token earns its highest cosine with a token of the other text."""
 
     refs: Refs = "best"
-    model: str | None = None
     layer: int | None = None
     prefix_space: bool = False
     """Whether a space goes before each text, as the package did for RoBERTa on transformers 4."""
 
     def __post_init__(self) -> None:
-        check_extra(self.name)
+        super().__post_init__()
         if self._layer < 1:
             raise InputError(f"{self.name}: give layer=N, the layer of {self._model} to compare")
 
@@ -71,11 +71,7 @@ class BertScore(Overlap[Batch]):
 
     @cached_property
     def encoder(self) -> Encoder:
-        return open_encoder(self.resources, Pretrained(self._model, depth=self._layer))
-
-    @property
-    def runs_model(self) -> bool:
-        return True
+        return self.open(Pretrained(self._model, depth=self._layer))
 
     def load_models(self) -> None:
         self.encoder  # noqa: B018

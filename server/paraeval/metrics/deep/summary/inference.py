@@ -75,7 +75,7 @@ def ask(encoder: Encoder, asked: Sequence[Question]) -> Iterator[tuple[Question,
         tokenizer.join(premise.ids[:room], sentence.ids[:longest])
         for premise, sentence in zip(premises, sentences, strict=True)
     ]
-    for place, (states, labels) in encoder.read(inputs, LAYERS):
+    for place, (states, labels, _) in encoder.read(inputs, LAYERS):
         sides = inputs[place].sides
         units = states / np.linalg.norm(states, axis=2, keepdims=True)
         cosines = units[:, sides == 1] @ units[:, sides == 0].transpose(0, 2, 1)

@@ -14,6 +14,7 @@ from paraeval.metrics.deep.summary.head import fitted_head
 from paraeval.metrics.deep.summary.inference import ask
 from paraeval.metrics.deep.summary.words import Side, claims_only, match_words
 from paraeval.metrics.plus import PlusSummary
+from paraeval.metrics.shared.neural import NeuralMetric
 from paraeval.metrics.shared.ngrams import each_reference
 from paraeval.metrics.shared.overlap import (
     SEGMENTS,
@@ -24,8 +25,7 @@ from paraeval.metrics.shared.overlap import (
     combine,
     needed_pairs,
 )
-from paraeval.models.encoder import Encoder, open_fitted
-from paraeval.models.loading import check_extra
+from paraeval.models.encoder import Encoder
 from paraeval.models.pinned import INFERENCE
 from paraeval.stats.f_measure import f_measure
 from paraeval.text.batch import Batch
@@ -37,14 +37,12 @@ _PAIRS_AT_ONCE = 256
 
 
 @dataclass(frozen=True, kw_only=True)
-class DeepSummary(Overlap[Batch]):
+class DeepSummary(NeuralMetric[Batch], Overlap[Batch]):
     value: Value = "recall"
     refs: Refs = "mean"
-    model: str | None = None
-    """A folder that holds a copy of the encoder."""
 
     def __post_init__(self) -> None:
-        check_extra(self.name)
+        super().__post_init__()
         if self.tag.code != "en":
             raise InputError(
                 f"{self.name} reads English only; paraeval-summ++ scores {self.tag.code}"
@@ -58,12 +56,7 @@ class DeepSummary(Overlap[Batch]):
 
     @cached_property
     def encoder(self) -> Encoder:
-        fitted_to = f"{self.name} was fitted to"
-        return open_fitted(self.resources, INFERENCE, self.model, fitted_head().encoder, fitted_to)
-
-    @property
-    def runs_model(self) -> bool:
-        return True
+        return self.open_fitted(INFERENCE, fitted_head().encoder)
 
     def load_models(self) -> None:
         # Scoring a pair loads the tables too.

@@ -1,5 +1,5 @@
-"""`paraeval-mt-deep`: a small fitted head over a frozen encoder and our own alignment."""
+"""`paraeval-mt-deep` and `paraeval-qe`: a fitted head over a cross-encoder and our alignment."""
 
-from paraeval.metrics.deep.translation.metric import DeepMT
+from paraeval.metrics.deep.translation.metric import DeepMT, QualityEstimate
 
-__all__ = ["DeepMT"]
+__all__ = ["DeepMT", "QualityEstimate"]

@@ -8,11 +8,12 @@ import numpy as np
 from paraeval.arrays import Floats, Ints
 from paraeval.metrics.deep.translation.likeness import likeness
 from paraeval.metrics.deep.translation.pieces import aligned_pieces
-from paraeval.models.alone import read_apart
-from paraeval.models.encoder import Encoder
-from paraeval.models.loading import Pretrained
-from paraeval.models.pinned import INFERENCE, MULTILINGUAL
-from paraeval.models.tokenizer import Tokens
+from paraeval.models.encoder import Encoder, Reading
+from paraeval.models.pinned import INFERENCE, RATER, Pretrained
+from paraeval.models.tokenizer import Input, Tokens
+
+_SQUASHED_ERROR = -2
+"""A rater's two marks end each token's features, first as they are and then squashed."""
 
 
 class Design(NamedTuple):
@@ -22,16 +23,14 @@ class Design(NamedTuple):
     layers: tuple[int, ...]
     vector_layers: tuple[int, ...]
     """The layers whose states the head reads, besides comparing them."""
-
-    @property
-    def together(self) -> bool:
-        """Whether an inference model reads both texts in one pass, the reference first."""
-        return self.pretrained.classifier
+    has_reference: bool = True
+    """If not, the source stands wherever this package speaks of the reference."""
 
 
 DESIGNS = {
     "english": Design(INFERENCE, (0, 3, 6, 8, 10), (8, 10)),
-    "multilingual": Design(MULTILINGUAL, (0, 3, 6, 9, 12), ()),
+    "multilingual": Design(RATER, (0, 3, 5, 7, 9), ()),
+    "source": Design(RATER, (0, 3, 5, 7, 9), (), has_reference=False),
 }
 
 
@@ -43,14 +42,19 @@ class Seen(NamedTuple):
     hypothesis_tokens: int
     spans: Ints  # [tokens, 2], characters of the whole texts
     partners: Ints  # [tokens], the most alike token's place in the other side, or -1
-    likeness: Floats  # [tokens, features]
+    features: Floats  # [tokens, features], its likeness and the encoder's own marks
     vectors: Floats  # [tokens, vector layers * width]
-    verdict: Floats
-    """How the sides compare as wholes: the labels' probabilities, or each layer's cosine."""
+    doubts: Floats
+    """The encoder's chances that the hypothesis as a whole is wrong."""
 
     @property
     def sides(self) -> tuple[slice, slice]:
         return slice(self.hypothesis_tokens), slice(self.hypothesis_tokens, None)
+
+    @property
+    def risks(self) -> Floats:
+        """[tokens]: a rater's own chances that each is wrong or was not conveyed."""
+        return (1 + self.features[:, _SQUASHED_ERROR]) / 2
 
 
 class _Stretch(NamedTuple):
@@ -79,39 +83,36 @@ def read_pairs(
                 Tokens(s.ids[part], s.spans[part]) for s, part in zip(sides, piece, strict=True)
             )
             stretches.append(_Stretch(place, len(stretches), *parts))
-    read = _read_together if design.together else _read_apart
+    inputs = [_input(encoder, design, stretch) for stretch in stretches]
+    for at, reading in encoder.read(inputs, design.layers):
+        yield stretches[at].pair, _seen(design, stretches[at], inputs[at].sides, reading)
+
+
+def _input(encoder: Encoder, design: Design, stretch: _Stretch) -> Input:
+    texts = stretch.reference.ids, stretch.hypothesis.ids
+    if design.pretrained.adapter:
+        return encoder.tokenizer.for_rating(*texts, design.has_reference)
+    return encoder.tokenizer.join(*texts)
+
+
+def _seen(design: Design, stretch: _Stretch, sides: Ints, reading: Reading) -> Seen:
+    _, order, hypothesis, reference = stretch
+    own, theirs = np.flatnonzero(sides == 1), np.flatnonzero(sides == 0)
+    states, both = (reading.states[:, own], reading.states[:, theirs]), np.append(own, theirs)
+    alike, partners = zip(*likeness((hypothesis.ids, reference.ids), states), strict=True)
     kept = [design.layers.index(layer) for layer in design.vector_layers]
-    for (place, order, hypothesis, reference), states, verdict in read(encoder, design, stretches):
-        features, partners = zip(*likeness((hypothesis.ids, reference.ids), states), strict=True)
-        vectors = np.concatenate([side[kept] for side in states], axis=1).transpose(1, 0, 2)
-        yield (
-            place,
-            Seen(
-                order,
-                len(hypothesis.ids),
-                np.concatenate([hypothesis.spans, reference.spans]),
-                np.concatenate(partners),
-                np.concatenate(features),
-                vectors.reshape(len(vectors), len(kept) * vectors.shape[2]),
-                verdict,
-            ),
-        )
-
-
-_Read = Iterator[tuple[_Stretch, tuple[Floats, Floats], Floats]]
-
-
-def _read_together(encoder: Encoder, design: Design, stretches: list[_Stretch]) -> _Read:
-    inputs = [encoder.tokenizer.join(each.reference.ids, each.hypothesis.ids) for each in stretches]
-    for place, (states, labels) in encoder.read(inputs, design.layers):
-        sides = inputs[place].sides
-        yield stretches[place], (states[:, sides == 1], states[:, sides == 0]), labels
-
-
-def _read_apart(encoder: Encoder, design: Design, stretches: list[_Stretch]) -> _Read:
-    pairs = [(each.hypothesis.ids, each.reference.ids) for each in stretches]
-    for place, *sides in read_apart(encoder, pairs, design.layers):
-        left, right = (side.states[:, side.is_text] for side in sides)
-        means = np.array([side.states.mean(axis=1) for side in sides])
-        means /= np.linalg.norm(means, axis=2, keepdims=True)
-        yield stretches[place], (left, right), (means[0] * means[1]).sum(axis=1)
+    vectors, marks = reading.states[kept][:, both].transpose(1, 0, 2), reading.marks[both]
+    if design.pretrained.adapter:
+        doubts = 1 - reading.labels
+    else:
+        contradiction, entailment, _ = reading.labels
+        doubts = np.array([contradiction, 1 - entailment])
+    return Seen(
+        order,
+        len(own),
+        np.concatenate([hypothesis.spans, reference.spans]),
+        np.concatenate(partners),
+        np.hstack([np.concatenate(alike), marks, np.tanh(marks / 2)]),
+        vectors.reshape(len(both), len(kept) * vectors.shape[2]),
+        doubts,
+    )

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraeval.arrays import Floats, Ints
+from paraeval.arrays import Bools, Floats, Ints
 from paraeval.metrics.contract import Evidence
 from paraeval.metrics.deep.translation.encoding import Seen
 from paraeval.metrics.deep.translation.head import Judgement
 from paraeval.metrics.deep.translation.lexical import Lexical
 from paraeval_client.results.scores import ErrorSpan, Match, Span, WordCredit
 
-LIKELY = 0.3
-"""A word is flagged if its chance of being marked by a rater is at least this."""
+_LIKELY_OMISSION = 0.3
+"""Raters mark no omissions, so no threshold can be fitted for these."""
 _NOTES = {"hypothesis": "likely error", "reference": "likely omission"}
 
 
@@ -35,12 +35,17 @@ class Words(NamedTuple):
     credits: Floats
     risks: Floats
     """The chance that a rater would mark each."""
+    gravities: Floats
+    """The chance that the error would then be major."""
+    flags: Bools
 
 
-def explain_pair(pair: tuple[str, str], pieces: list[Judged], index: int) -> Evidence:
+def explain_pair(
+    pair: tuple[str, str], pieces: list[Judged], index: int, threshold: float
+) -> Evidence:
     """The products of weight and credit add up to each side's precision or recall."""
     pieces = sorted(pieces, key=lambda piece: piece.seen.order)
-    sides = [words_of(text, pieces, side) for side, text in enumerate(pair)]
+    sides = _words(pair[0], pieces, 0, threshold), _words(pair[1], pieces, 1, _LIKELY_OMISSION)
     credits: list[WordCredit] = []
     errors: list[ErrorSpan] = []
     for text, side, words in zip(pair, _NOTES, sides, strict=True):
@@ -51,28 +56,29 @@ def explain_pair(pair: tuple[str, str], pieces: list[Judged], index: int) -> Evi
 
 
 def _credits(text: str, side: str, words: Words, index: int) -> Iterator[WordCredit]:
-    for span, (weight, credit, risk) in zip(
-        words.spans.tolist(), np.transpose(words[2:]).tolist(), strict=True
-    ):
-        notes = [_NOTES[side]] if risk >= LIKELY else []
+    columns = (each.tolist() for each in (words.spans, words.weights, words.credits, words.flags))
+    for span, weight, credit, is_flagged in zip(*columns, strict=True):
+        notes = [_NOTES[side]] if is_flagged else []
         yield WordCredit(_span(text, span), side, index, weight, credit, notes)
 
 
 def _errors(text: str, side: str, words: Words, index: int) -> Iterator[ErrorSpan]:
     """Flagged words that follow one another make one span."""
-    edges = np.flatnonzero(np.diff(words.risks >= LIKELY, prepend=False, append=False))
+    edges = np.flatnonzero(np.diff(words.flags, prepend=False, append=False))
     for first, end in edges.reshape(-1, 2):
         span = _span(text, [int(words.spans[first, 0]), int(words.spans[end - 1, 1])])
-        yield ErrorSpan(span, side, index, float(words.risks[first:end].mean()))
+        risks = words.risks[first:end]
+        is_major = np.average(words.gravities[first:end], weights=risks) >= 0.5
+        yield ErrorSpan(span, side, index, float(risks.mean()), "major" if is_major else "minor")
 
 
-def words_of(text: str, pieces: list[Judged], side: int) -> Words:
+def _words(text: str, pieces: list[Judged], side: int, threshold: float) -> Words:
     """Tokens of one term make one word. `pieces` are in order, and `side` is 0 or 1."""
-    spans, weights, faults, odds = (
+    spans, weights, faults, *odds = (
         np.concatenate(parts)
         for parts in zip(
             *(
-                [each[seen.sides[side]] for each in (seen.spans, *verdict[:3])]
+                [each[seen.sides[side]] for each in (seen.spans, *verdict[:4])]
                 for seen, _, verdict in pieces
             ),
             strict=True,
@@ -81,8 +87,12 @@ def words_of(text: str, pieces: list[Judged], side: int) -> Words:
     terms = pieces[0].lexical.reference if side else pieces[0].lexical.hypothesis
     of_tokens, word_spans = _join_tokens(text, spans, terms.spans)
     total, lost = np.bincount(of_tokens, weights), np.bincount(of_tokens, weights * faults)
-    risks = np.bincount(of_tokens, (1 + np.tanh(odds / 2)) / 2) / np.bincount(of_tokens)
-    return Words(word_spans, of_tokens, total / total.sum(), 1 - lost / total, risks)
+    risks, gravities = (
+        np.bincount(of_tokens, (1 + np.tanh(each / 2)) / 2) / np.bincount(of_tokens)
+        for each in odds
+    )
+    shares, credits = total / total.sum(), 1 - lost / total
+    return Words(word_spans, of_tokens, shares, credits, risks, gravities, risks >= threshold)
 
 
 def _join_tokens(text: str, tokens: Ints, terms: Ints) -> tuple[Ints, Ints]:
@@ -126,7 +136,7 @@ def _matches(
             _span(pair[0], own.spans[word].tolist()),
             _span(pair[1], other.spans[partner].tolist()),
         )
-        if partner >= 0 and own.risks[word] < LIKELY and left.text and right.text:
+        if partner >= 0 and not own.flags[word] and left.text and right.text:
             tier = "literal" if left.text.casefold() == right.text.casefold() else "contextual"
             yield Match(tier, left, right, index, float(own.credits[word]))
 

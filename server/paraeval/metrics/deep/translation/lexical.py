@@ -2,6 +2,7 @@
 
 import functools
 import math
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,12 +13,14 @@ from paraeval.alignment.matches import LITERAL, VARIANT
 from paraeval.arrays import Floats, Ints
 from paraeval.grading import columns as column
 from paraeval.grading.grades import Grades
-from paraeval.languages.identification import plain_language
+from paraeval.languages.codes import COMMON_SCRIPTS, Tag
+from paraeval.languages.identification import own_language, plain_language
 from paraeval.metrics.contract import Pairing
 from paraeval.metrics.plus import PlusMT
 from paraeval.metrics.standard.chrf import Chrf
 from paraeval.text.batch import Batch
 from paraeval.text.spans import character_spans
+from paraeval_client.samples import SAMPLE_CHARACTERS
 
 _COPIED = [
     column.RARITY,
@@ -32,12 +35,20 @@ _COPIED = [
     column.MISSING_MARK,
     column.JUNK_MARKS,
 ]
-_FLOOR = 0.02
+FLOOR = 0.02
 """Keeps the logarithm of a score of 0 finite."""
 _FREE_STRETCH = math.log(2)
 """A hypothesis forfeits nothing from half the length of its reference to twice that."""
 _AMPLE_OVERLAP = 0.5
 """With this much precision and recall, two texts are in one language whatever they seem to be."""
+_FREE_STRETCH_OF_SOURCE = math.log(2.5)
+_KINDRED_CHRF = 0.8
+"""A translation into a close language may have this chrF against its source. More is a copy."""
+_FEWEST_TO_TRANSLATE = 4
+"""A source of fewer words may be a name, which is rightly copied."""
+_UNTRANSLATED = 3.0
+"""The forfeit for a copy of the source or the wrong language. It leaves a twentieth."""
+_LETTERS_PER_WIDE_SIGN = 2.5
 
 
 class Terms(NamedTuple):
@@ -56,8 +67,10 @@ class Terms(NamedTuple):
 class Lexical(NamedTuple):
     hypothesis: Terms
     reference: Terms
-    costs: Floats
-    """Measures of the whole pair that are 0 for equal texts, and rise as they differ."""
+    overlaps: Floats
+    """Precision, recall and chrF, from 0 to 1. Against a source there are none."""
+    stretches: Floats
+    """The logarithms of how much longer and how much shorter the hypothesis is. Likewise."""
     forfeit: float
     """A cost for the wrong language or length. Judged sets have too few such outputs to fit it."""
 
@@ -70,30 +83,70 @@ class _Text(NamedTuple):
     log_length: float
 
 
+class _Matched(NamedTuple):
+    hypothesis: _Text
+    reference: _Text
+    terms: tuple[Terms, Terms]
+    overlaps: Floats  # precision, recall and chrF
+
+    @property
+    def stretch(self) -> float:
+        return self.hypothesis.log_length - self.reference.log_length
+
+
+Places = Sequence[tuple[int, int]]
+
+
 def match_words(
-    fast: PlusMT, hypotheses: Batch, references: Batch, pairs: Sequence[tuple[int, int]]
+    fast: PlusMT, hypotheses: Batch, references: Batch, pairs: Places
 ) -> Iterator[Lexical]:
     """Yield the findings for each pair of places."""
+    language_of = functools.cache(plain_language)
+    for pair in _matched(fast, hypotheses, references, pairs):
+        forfeit, overlap = 2 * max(abs(pair.stretch) - _FREE_STRETCH, 0), pair.overlaps[:2].mean()
+        if overlap < _AMPLE_OVERLAP:
+            found = language_of(pair.hypothesis.whole)
+            if found not in (None, fast.text_language, language_of(pair.reference.whole)):
+                forfeit += 2 * math.log(_AMPLE_OVERLAP / max(overlap, FLOOR))
+        stretches = np.maximum([pair.stretch, -pair.stretch], 0)
+        yield Lexical(*pair.terms, pair.overlaps, stretches, forfeit)
+
+
+def match_to_sources(
+    fast: PlusMT, hypotheses: Batch, sources: Batch, pairs: Places, target: Tag | None
+) -> Iterator[Lexical]:
+    """As `match_words`. What matches across languages is names, numbers and untranslated words."""
+    language_of = functools.cache(plain_language)
+    for pair in _matched(fast, hypotheses, sources, pairs):
+        hypothesis, source, _, (_, _, chrf) = pair
+        # A rarer language is too often taken for its neighbours.
+        if target and target.code in COMMON_SCRIPTS and not target.unusual_script:
+            is_astray = bool(own_language(hypothesis.whole[:SAMPLE_CHARACTERS], target))
+        else:
+            found = language_of(hypothesis.whole)
+            is_astray = found is not None and found == language_of(source.whole)
+        copied = max(chrf - _KINDRED_CHRF, 0) / (1 - _KINDRED_CHRF)
+        copied *= len(source.spans) >= _FEWEST_TO_TRANSLATE
+        forfeit = 2 * max(abs(pair.stretch) - _FREE_STRETCH_OF_SOURCE, 0)
+        forfeit += _UNTRANSLATED * max(is_astray, copied)
+        yield Lexical(*pair.terms, np.empty(0), np.empty(0), forfeit)
+
+
+def _matched(
+    fast: PlusMT, hypotheses: Batch, references: Batch, pairs: Places
+) -> Iterator[_Matched]:
     if not pairs:
         return
     left, right = fast.prepare(hypotheses), fast.prepare(references)
     rows, columns = np.array(pairs, np.int64).T.copy()
     own, theirs = _texts(hypotheses, left, rows), _texts(references, right, columns)
-    language_of = functools.cache(plain_language)
     for (one, other), chrf in zip(pairs, _chrf(hypotheses, references, rows, columns), strict=True):
-        hypothesis, reference = own[one], theirs[other]
         graded = fast.grade(left, one, right, other)
         both = graded.hypothesis, graded.reference
         # A text of punctuation alone has no precision or recall, so chrF stands in.
         shares = [np.average(g.credits, weights=g.weights) if len(g.seen) else chrf for g in both]
-        sides = list(map(_terms, (hypothesis.spans, reference.spans), both))
-        stretch, overlap = hypothesis.log_length - reference.log_length, sum(shares) / 2
-        forfeit = 2 * max(abs(stretch) - _FREE_STRETCH, 0)
-        if overlap < _AMPLE_OVERLAP:
-            found = language_of(hypothesis.whole)
-            if found not in (None, fast.text_language) and found != language_of(reference.whole):
-                forfeit += 2 * math.log(_AMPLE_OVERLAP / max(overlap, _FLOOR))
-        yield Lexical(sides[0], sides[1], _costs(np.array([*shares, chrf]), stretch), forfeit)
+        terms = _terms(own[one].spans, both[0]), _terms(theirs[other].spans, both[1])
+        yield _Matched(own[one], theirs[other], terms, np.array([*shares, chrf]).clip(max=1))
 
 
 def _texts(batch: Batch, prepared: Prepared, places: Ints) -> dict[int, _Text]:
@@ -121,12 +174,7 @@ def _terms(spans: Ints, grades: Grades) -> Terms:
     return Terms(spans, features)
 
 
-def _costs(scores: Floats, stretch: float) -> Floats:
-    """`scores` are precision, recall and chrF. Their logarithms take unrelated texts near 0."""
-    logarithms = np.log((1 + _FLOOR) / (scores + _FLOOR))
-    return np.concatenate([1 - scores, logarithms, np.maximum([stretch, -stretch], 0)])
-
-
 def _log_length(text: str) -> float:
     """Of letters and digits only, so that spaces and invisible characters cannot pad a text."""
-    return math.log(sum(map(str.isalnum, text)) + 10)
+    widths = list(map(unicodedata.east_asian_width, filter(str.isalnum, text)))
+    return math.log(len(widths) + (_LETTERS_PER_WIDE_SIGN - 1) * widths.count("W") + 10)

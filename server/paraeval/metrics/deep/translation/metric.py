@@ -1,13 +1,15 @@
-"""The metric itself: its options, its signature, and a pair's way from the texts to a score."""
+"""The metrics themselves: their options, their signatures, and a pair's way to a score."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from paraeval.arrays import Floats, Ints
-from paraeval.metrics.contract import ONE, Evidence, Metric, Pairing
+from paraeval.languages.codes import UNDETERMINED, Tag
+from paraeval.metrics.contract import ONE, Evidence, Pairing
 from paraeval.metrics.deep.translation.encoding import DESIGNS, Seen, read_pairs
 from paraeval.metrics.deep.translation.evidence import Judged, explain_pair
 from paraeval.metrics.deep.translation.head import (
@@ -17,8 +19,9 @@ from paraeval.metrics.deep.translation.head import (
     piece_costs,
     token_features,
 )
-from paraeval.metrics.deep.translation.lexical import Lexical, match_words
+from paraeval.metrics.deep.translation.lexical import Lexical, Places, match_to_sources, match_words
 from paraeval.metrics.plus import PlusMT
+from paraeval.metrics.shared.neural import NeuralMetric
 from paraeval.metrics.shared.ngrams import each_reference
 from paraeval.metrics.shared.overlap import (
     PRECISION,
@@ -30,8 +33,9 @@ from paraeval.metrics.shared.overlap import (
     combine,
     needed_pairs,
 )
-from paraeval.models.encoder import Encoder, open_fitted
-from paraeval.models.loading import check_extra
+from paraeval.metrics.with_sources import SourceMetric
+from paraeval.models.encoder import Encoder
+from paraeval.models.pinned import Precision
 from paraeval.runtime.resources import Resources
 from paraeval.text.batch import Batch
 
@@ -39,59 +43,50 @@ _PAIRS_AT_ONCE = 2_000
 """Of a large matrix, to bound memory."""
 
 
-def design_for(language: str) -> str:
-    return "english" if language == "en" else "multilingual"
-
-
-def fast_metric(resources: Resources, language: str, script: str = "") -> PlusMT:
+def fast_metric(resources: Resources, tag: Tag) -> PlusMT:
     """`paraeval-mt++` as the heads were fitted to it: with a table in English only."""
-    table = None if language == "en" else "none"
     return PlusMT(
         name="paraeval-mt++",
         resources=resources,
-        language=language,
-        script=script,
-        table=table,
+        language=tag.code,
+        script=tag.unusual_script,
+        table=None if tag.code == "en" else "none",
         split="newline",
     )
 
 
 @dataclass(frozen=True, kw_only=True)
-class DeepMT(Metric[Batch]):
-    refs: Refs = "best"
-    model: str | None = None
-    """A folder that holds a copy of the language's encoder."""
+class Deep(NeuralMetric[Batch]):
+    """What the two metrics share. To it, a source is a reference in another language."""
 
-    def __post_init__(self) -> None:
-        check_extra(self.name)
+    precision: Precision = "float32"
 
     @property
-    def _design(self) -> str:
-        return design_for(self.tag.code)
+    @abstractmethod
+    def design(self) -> str:
+        """Its key in `DESIGNS`."""
+
+    @abstractmethod
+    def match_words(self, hypotheses: Batch, references: Batch, pairs: Places) -> Iterator[Lexical]:
+        """Yield the findings for each pair of places."""
 
     @property
     def head(self) -> Head:
-        return fitted_head(self._design)
+        return fitted_head(self.design)
 
     @cached_property
     def fast(self) -> PlusMT:
-        return fast_metric(self.resources, self.tag.code, self.script)
+        has_reference = DESIGNS[self.design].has_reference
+        return fast_metric(self.resources, self.tag if has_reference else Tag(UNDETERMINED))
 
     @cached_property
     def encoder(self) -> Encoder:
-        usual = DESIGNS[self._design].pretrained
-        fitted_to = f"{self.name} was fitted to for {self.tag.code}"
-        return open_fitted(self.resources, usual, self.model, self.head.encoder, fitted_to)
-
-    @property
-    def runs_model(self) -> bool:
-        return True
+        usual = DESIGNS[self.design].pretrained._replace(precision=self.precision)
+        return self.open_fitted(usual, self.head.encoder)
 
     def load_models(self) -> None:
         # Scoring a pair loads the tables too.
         self._values(Batch(["A plant was shut."]), Batch(["The factory closed."]), [(0, 0)])
-        if not self.language and not self.model:
-            DeepMT(name=self.name, resources=self.resources, language="de").load_models()
 
     def prepare(self, batch: Batch) -> Batch:
         return batch
@@ -99,8 +94,8 @@ class DeepMT(Metric[Batch]):
     def word_offsets(self, prepared: Batch) -> Ints:
         return self.fast.word_offsets(self.fast.prepare(prepared))
 
-    def compare(self, hypotheses: Batch, references: Batch, pairing: Pairing) -> Ints:
-        pairing = needed_pairs(pairing, self.refs)
+    def _compare(self, hypotheses: Batch, references: Batch, pairing: Pairing, refs: Refs) -> Ints:
+        pairing = needed_pairs(pairing, refs)
         own, theirs, _ = each_reference(pairing)
         distinct, places = np.unique(np.column_stack([theirs, own]), axis=0, return_inverse=True)
         pairs = [(one, other) for other, one in distinct.tolist()]
@@ -108,7 +103,7 @@ class DeepMT(Metric[Batch]):
             self._values(hypotheses, references, pairs[at : at + _PAIRS_AT_ONCE])
             for at in range(0, len(pairs), _PAIRS_AT_ONCE)
         ]
-        return combine(np.concatenate(values)[places.ravel()], pairing.offsets, self.refs, "f")
+        return combine(np.concatenate(values)[places.ravel()], pairing.offsets, refs, "f")
 
     @property
     def width(self) -> int:
@@ -123,18 +118,15 @@ class DeepMT(Metric[Batch]):
 
     def settings(self) -> dict[str, object]:
         fast = {f"fast_{name}": self.fast.settings()[name] for name in ("table", "lexicon", "fit")}
-        own = {
-            "language": self.fast.settings()["language"],
-            "model": self.head.encoder,
-            "head": self.head.checksum,
-        }
+        own = {"model": self.head.encoder, "head": self.head.checksum}
         return self.options() | own | fast | {"fast_revision": self.fast.revision}
 
     def evidence(self, hypothesis: Batch, references: Batch) -> Evidence:
         found = []
-        for index, reference in enumerate(references.texts[: 1 if self.refs == "first" else None]):
+        for index, reference in enumerate(references.texts):
             if pieces := [each for _, each in self._judged(hypothesis, references, [(0, index)])]:
-                found.append(explain_pair((hypothesis.texts[0], reference), pieces, index))
+                pair = hypothesis.texts[0], reference
+                found.append(explain_pair(pair, pieces, index, self.head.threshold))
         return Evidence(
             [match for each in found for match in each.matches],
             [word for each in found for word in each.words],
@@ -142,20 +134,18 @@ class DeepMT(Metric[Batch]):
         )
 
     def _judged(
-        self, hypotheses: Batch, references: Batch, pairs: Sequence[tuple[int, int]]
+        self, hypotheses: Batch, references: Batch, pairs: Places
     ) -> Iterator[tuple[int, Judged]]:
         """Yield each piece with its pair's place, in any order. A blank text leaves no pieces."""
-        encoder, design = self.encoder, DESIGNS[self._design]
+        encoder, design = self.encoder, DESIGNS[self.design]
         texts = [(hypotheses.texts[one], references.texts[other]) for one, other in pairs]
         places = [at for at, pair in enumerate(texts) if all(map(str.strip, pair))]
         written = [texts[place] for place in places]
-        lexical = list(match_words(self.fast, hypotheses, references, [pairs[at] for at in places]))
+        lexical = list(self.match_words(hypotheses, references, [pairs[at] for at in places]))
         for at, seen in read_pairs(encoder, design, written):
             hypothesis, reference = written[at]
-            yield (
-                places[at],
-                self._judge(seen, lexical[at], hypothesis.split() == reference.split()),
-            )
+            is_copy = design.has_reference and hypothesis.split() == reference.split()
+            yield places[at], self._judge(seen, lexical[at], is_copy)
 
     def _judge(self, seen: Seen, lexical: Lexical, is_copy: bool) -> Judged:
         weights = self.head.weights
@@ -163,7 +153,7 @@ class DeepMT(Metric[Batch]):
             weights,
             token_features(seen, lexical),
             seen.vectors @ weights["vectors"].reshape(-1, len(weights["bias"])),
-            piece_costs(DESIGNS[self._design], seen, lexical)[np.newaxis],
+            np.concatenate(piece_costs(DESIGNS[self.design], seen, lexical))[np.newaxis],
             lambda rows: rows.sum(axis=0, keepdims=True),
         )
         if is_copy:  # Whatever the model thinks of the reference's wording, nothing may beat it.
@@ -171,9 +161,7 @@ class DeepMT(Metric[Batch]):
             verdict = verdict._replace(scores=np.ones(1), faults=faultless, odds=faultless - np.inf)
         return Judged(seen._replace(vectors=np.empty(0)), lexical, verdict)
 
-    def _values(
-        self, hypotheses: Batch, references: Batch, pairs: Sequence[tuple[int, int]]
-    ) -> Floats:
+    def _values(self, hypotheses: Batch, references: Batch, pairs: Places) -> Floats:
         """Return [pairs, 3]: each side's weighted credit, and the pieces' mean score by length."""
         earned, possible = np.zeros((2, len(pairs), 3))
         for place, (seen, _, verdict) in self._judged(hypotheses, references, pairs):
@@ -184,3 +172,61 @@ class DeepMT(Metric[Batch]):
             possible[place, F] += verdict.sizes[0]
         values: Floats = np.divide(earned, possible, np.zeros_like(earned), where=possible > 0)
         return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeepMT(Deep):
+    revision = 2
+
+    refs: Refs = "best"
+
+    @property
+    def design(self) -> str:
+        return "english" if self.tag.code == "en" else "multilingual"
+
+    def match_words(self, hypotheses: Batch, references: Batch, pairs: Places) -> Iterator[Lexical]:
+        return match_words(self.fast, hypotheses, references, pairs)
+
+    def load_models(self) -> None:
+        super().load_models()
+        if not self.language and not self.model:
+            replace(self, language="de").load_models()
+
+    def compare(self, hypotheses: Batch, references: Batch, pairing: Pairing) -> Ints:
+        return self._compare(hypotheses, references, pairing, self.refs)
+
+    def settings(self) -> dict[str, object]:
+        return super().settings() | {"language": self.fast.settings()["language"]}
+
+    def evidence(self, hypothesis: Batch, references: Batch) -> Evidence:
+        first = Batch(references.texts[:1], normalize=False)
+        return super().evidence(hypothesis, first if self.refs == "first" else references)
+
+
+@dataclass(frozen=True, kw_only=True)
+class QualityEstimate(Deep, SourceMetric[Batch, Batch]):
+    """Its `language` is that of the translations, which the sources cannot tell."""
+
+    design = "source"
+
+    def match_words(self, hypotheses: Batch, references: Batch, pairs: Places) -> Iterator[Lexical]:
+        return match_to_sources(self.fast, hypotheses, references, pairs, self.stated_language)
+
+    def prepare_sources(self, batch: Batch) -> Batch:
+        return batch
+
+    def compare_to_sources(self, hypotheses: Batch, sources: Batch, pairing: Pairing) -> Ints:
+        return self._compare(hypotheses, sources, pairing, "first")
+
+    def depends_on(self, found: Tag) -> bool:
+        return False
+
+    def may_depend_on_language(self, sample: Sequence[str]) -> bool:
+        return False
+
+    @property
+    def unspaced_remedy(self) -> None:
+        return None
+
+    def settings(self) -> dict[str, object]:
+        return super().settings() | {"language": self.stated_language or UNDETERMINED}

@@ -9,6 +9,7 @@ import numpy as np
 
 from paraeval.arrays import Bools, Floats, Ints
 from paraeval.metrics.contract import ONE, Evidence, Pairing
+from paraeval.metrics.shared.neural import NeuralMetric
 from paraeval.metrics.support.faithfulness.cases import (
     Cases,
     Spans,
@@ -31,8 +32,7 @@ from paraeval.metrics.support.faithfulness.passages import Source, index_sources
 from paraeval.metrics.support.faithfulness.weights import fitted_weights, weights_checksum
 from paraeval.metrics.support.recognisers.alignment import Aligner
 from paraeval.metrics.with_sources import SourceMetric
-from paraeval.models.encoder import Encoder, open_fitted
-from paraeval.models.loading import check_extra
+from paraeval.models.encoder import Encoder
 from paraeval.models.pinned import INFERENCE
 from paraeval.runtime.caller import check_caller
 from paraeval.text.batch import Batch
@@ -52,7 +52,7 @@ _MOST_ABSENT = 0.3
 _COPIED_SHARES, _LEAST_CHANCES = (0.6, 0.9), (0.15, 0.75)
 """The chance that a claim needs rises with the share of its word pairs that the source has. Sound
 rewordings often get less than even odds, and sound copies seldom do."""
-_FITTED_MODEL = "e3d3b6be70810af6"
+_FITTED_MODEL = "ee9aac135ca79390"
 
 
 class Measured(NamedTuple):
@@ -193,25 +193,18 @@ class Faithfulness(SourceMetric[Batch, list[Source]]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DeepFaithfulness(Faithfulness):
+class DeepFaithfulness(NeuralMetric[Batch], Faithfulness):
     revision = 2
 
     value: Literal["least", "mean"] = "least"
-    model: str | None = None
-    """A folder that holds a copy of the inference model."""
 
     def __post_init__(self) -> None:
+        Faithfulness.__post_init__(self)
         super().__post_init__()
-        check_extra(self.name)
 
     @cached_property
     def encoder(self) -> Encoder:
-        fitted_to = f"{self.name} was fitted to"
-        return open_fitted(self.resources, INFERENCE, self.model, _FITTED_MODEL, fitted_to)
-
-    @property
-    def runs_model(self) -> bool:
-        return True
+        return self.open_fitted(INFERENCE, _FITTED_MODEL)
 
     def load_models(self) -> None:
         self.evidence(Batch(["A plant was shut."]), Batch(["A factory closed."]))

@@ -10,7 +10,7 @@ import numpy as np
 from paraeval.arrays import Bools, Ints
 from paraeval.metrics.support.recognisers.recogniser import Account, Pairs, SlowRecogniser
 from paraeval.models.encoder import Encoder
-from paraeval.models.loading import Pretrained
+from paraeval.models.pinned import Pretrained
 from paraeval.text.batch import Batch
 from paraeval.text.claims import claim_spans
 from paraeval_client.errors import InputError, LimitError

@@ -8,6 +8,7 @@ from paraeval_client.results.scores import Explanation, Span
 
 KINDS_BY_METRIC = {
     "paraeval-mt-deep": "error_span",
+    "paraeval-qe": "error_span",
     "faithfulness": "unsupported_claim",
     "faithfulness-deep": "unsupported_claim",
     "paraeval-summ-deep": "missing_content",

@@ -1,0 +1,37 @@
+"""A rater whose upper layers have low-rank adapters (Hu et al. 2022), and so can be trained."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from paraeval.models.layers import Dense, Weights
+from paraeval.models.rater import FROZEN_LAYERS, Rater
+
+
+class _Adapted(nn.Module):  # type: ignore[misc]
+    """A frozen layer, plus `up @ down`."""
+
+    def __init__(self, frozen: Dense, rank: int) -> None:
+        super().__init__()
+        outputs, inputs = frozen.weight.shape
+        self.frozen = frozen
+        self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
+        self.up = nn.Parameter(torch.zeros(outputs, rank))
+
+    def forward(self, states: Tensor) -> Tensor:
+        outputs = self.frozen(states)
+        narrow = functional.linear(states.to(outputs.dtype), self.down.to(outputs.dtype))
+        return outputs.addmm_(narrow, self.up.to(outputs.dtype).T)
+
+
+def trainable(base: Weights, depth: int, rank: int, precision: torch.dtype) -> Rater:
+    """Its state dict holds only what is trained, in the form that `Rater.adapt` takes."""
+    rater = Rater(base, depth)
+    for number, layer in enumerate(rater.layers):
+        for name, part in layer.named_children():
+            if isinstance(part, Dense):
+                part.to(precision)
+                setattr(layer, name, _Adapted(part, rank) if number >= FROZEN_LAYERS else part)
+    # Start by finding few errors and small costs, as in most translations.
+    rater.decide.bias.data = torch.tensor([-2.0, 0.0, -6.0, -2.0])
+    return rater
