@@ -101,7 +101,7 @@ def _expected(home: Tag, by_words: bool) -> tuple[Bytes, int, bool, Bytes, float
     words = word_list(home.code) if by_words else _NO_WORDS
     needs_letters = home.is_unspaced or (by_words and not len(words.table))
     if needs_letters and home.script not in ("Latn", "Zyyy", *_UNSPACED):
-        import regex  # type: ignore[import-untyped]
+        import regex
 
         with suppress(regex.error):  # Some scripts' codes name a mixture or a style.
             own = regex.compile(rf"\p{{{home.script.replace('Kore', 'Hang')}}}")
