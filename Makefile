@@ -57,7 +57,9 @@ $(VENV)/has-compiler: pyproject.toml | $(VENV)/pyvenv.cfg
 	@touch $@
 
 # So each target has fresh kernels, and pip does not hide the progress of their build.
+# The dependencies come second, since some of them need build environments of their own.
 $(VENV)/has-%: pyproject.toml | kernels
 	@echo "Installing ParaEval and its $* dependencies in $(VENV)."
-	@$(RUN) -m pip install --quiet --no-build-isolation --editable '.$(subst [base],,[$*])'
+	@$(RUN) -m pip install --quiet --no-build-isolation --no-deps --editable .
+	@$(RUN) -m pip install --quiet 'paraeval$(subst [base],,[$*])'
 	@touch $@
