@@ -119,7 +119,8 @@ def deep_translation(design: str) -> Inputs:
     pretrained, *layers = DESIGNS[design]
     kind = DeepMT if DESIGNS[design].has_reference else QualityEstimate
     adapter = hashlib.sha256(pretrained.adapter.read_bytes() if pretrained.adapter else b"")
-    return _aligned(languages, _lexical_features(design, probed)) | {
+    read_as = languages if DESIGNS[design].has_reference else (UNDETERMINED,)
+    return _aligned(read_as, _lexical_features(design, probed)) | {
         "revision": kind.revision,
         "parameters": checksum(repr([fitted("paraeval-mt++", kind_of(own)) for own in probed])),
         "encoder": checksum(repr([pretrained.name, pretrained.revision, layers])),
