@@ -42,6 +42,8 @@ _CALL_SECONDS, _SHUTDOWN_SECONDS = 1.0, 3.0
 _LOOK_UP_SECONDS = 10.0
 """How often a channel in use looks up the names of its replicas."""
 _THREADS = Path("/proc/self/task")
+_CPU_TIMES = slice(10, 12)
+"""Of the fields after the state in a thread's `stat`."""
 _GRPC_THREADS = ("grpc_", "event_engine", "lifeguard", "default-executo", "resolver-execut")
 
 
@@ -187,6 +189,9 @@ def _before_fork() -> None:
     if not _THREADS.exists():
         _grpc_alive_at_fork = bool(_open) or _last_closed > -math.inf
         return
+    deadline = time.monotonic() + _CALL_SECONDS
+    while _has_new_threads() and time.monotonic() < deadline:
+        time.sleep(0.002)
     deadline = _last_closed + _SHUTDOWN_SECONDS
     while (alive := _grpc_has_threads()) and not _open and time.monotonic() < deadline:
         time.sleep(0.002)
@@ -195,6 +200,17 @@ def _before_fork() -> None:
 
 def _in_use() -> bool:
     return any(channel.users for channel in [*_open.values(), *_replaced])
+
+
+def _has_new_threads() -> bool:
+    """Whether a thread waits for its first turn, and so has not yet given itself a name."""
+    for thread in _THREADS.iterdir():
+        with suppress(OSError):  # The thread has just ended.
+            state, *fields = (thread / "stat").read_bytes().rpartition(b")")[2].split()
+            is_other = int(thread.name) != threading.get_native_id()
+            if is_other and state == b"R" and fields[_CPU_TIMES] == [b"0", b"0"]:
+                return True
+    return False
 
 
 def _grpc_has_threads() -> bool:
