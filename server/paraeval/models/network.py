@@ -31,7 +31,7 @@ class Network:
         try:
             with torch.random.fork_rng(devices=[]):  # New layers draw from the host's generator.
                 self._load(folder_of(wanted))
-        except (OSError, ValueError, RuntimeError, SafetensorError, KeyError) as error:
+        except (ImportError, KeyError, OSError, RuntimeError, SafetensorError, ValueError) as error:
             cause = f"its weights lack {error.args[0]}" if type(error) is KeyError else error
             raise InputError(f"cannot load the model {wanted.name}: {cause}") from None
 
