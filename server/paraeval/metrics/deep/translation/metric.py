@@ -119,7 +119,8 @@ class Deep(NeuralMetric[Batch]):
     def settings(self) -> dict[str, object]:
         fast = {f"fast_{name}": self.fast.settings()[name] for name in ("table", "lexicon", "fit")}
         own = {"model": self.head.encoder, "head": self.head.checksum}
-        return self.options() | own | fast | {"fast_revision": self.fast.revision}
+        options = {name: value for name, value in self.options().items() if name != "model"}
+        return options | own | fast | {"fast_revision": self.fast.revision}
 
     def evidence(self, hypothesis: Batch, references: Batch) -> Evidence:
         found = []
