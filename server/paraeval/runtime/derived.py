@@ -4,6 +4,8 @@ import contextlib
 import inspect
 import io
 import json
+import os
+import threading
 import tokenize
 import zlib
 from collections.abc import Callable
@@ -19,6 +21,8 @@ from paraeval.runtime.eviction import discard, evict_beside, mark_used
 DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, SyntaxError, tokenize.TokenError)
 """What json and NumPy raise between them on bytes that are not what they expect."""
 _CHECKSUM = "checksum"
+_LOCKS: dict[tuple[int, Path], threading.Lock] = {}
+"""So that threads do not all build one entry. By process, since a fork may copy a held lock."""
 
 
 def derived_arrays(stem: Path, build: Callable[..., Arrays], *inputs: object) -> Arrays:
@@ -27,9 +31,14 @@ def derived_arrays(stem: Path, build: Callable[..., Arrays], *inputs: object) ->
     A damaged copy is built again. Where none can be saved, the arrays stay in this process.
     """
     folder = stem.with_name(f"{stem.name}-{sources_key(inspect.getfile(build))}")
-    if (stored := _sound_arrays(folder)) is not None:
-        mark_used(folder)
-        return stored
+    with _LOCKS.setdefault((os.getpid(), folder), threading.Lock()):
+        if (stored := _sound_arrays(folder)) is None:
+            return _built(folder, build, inputs)
+    mark_used(folder)
+    return stored
+
+
+def _built(folder: Path, build: Callable[..., Arrays], inputs: tuple[object, ...]) -> Arrays:
     discard(folder)
     built = {key: np.array(array, order="C") for key, array in build(*inputs).items()}
     with saving_if_possible(), drafting(folder) as draft:
