@@ -29,7 +29,8 @@ def check(hypotheses, references, stem, options="tokenize=ascii,split=newline"):
     oracle = RougeScorer(NAMES, tokenizer=RememberingTokenizer(stem))
     expected = list(map(oracle.score_multi, references, hypotheses))
     specs = [f"{name}:stem={stem},{options}" for name in NAMES]
-    results = paraeval.score(hypotheses=hypotheses, references=references, metrics=specs)
+    texts = {"hypotheses": hypotheses, "references": references}
+    results = paraeval.score(**texts, metrics=specs, force=True)  # Some look like subwords.
     for name, result in zip(NAMES, results.values(), strict=True):
         scores = [each[name] for each in expected]
         assert result.segments == pytest.approx([each.fmeasure for each in scores], abs=1e-9), name

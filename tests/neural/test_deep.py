@@ -193,7 +193,9 @@ def test_a_folder_gives_the_same_result_and_other_weights_are_refused(tmp_path):
 @given(st.text(min_size=1, max_size=40), st.sampled_from(["en", "und"]))
 def test_any_hypothesis_scores_in_range_and_is_explained(hypothesis, language):
     spec = f"{METRIC}:language={language}"
-    found = paraeval.explain(hypothesis=hypothesis, references="The plant closed.", metric=spec)
+    found = paraeval.explain(
+        hypothesis=hypothesis, references="The plant closed.", metric=spec, force=True
+    )
     assert 0 <= found.score < 0.5
     for word in found.words:
         assert 0 <= word.credit <= 1

@@ -22,12 +22,16 @@ texts = st.lists(st.sampled_from(PIECES.split(" ")), max_size=30).map(" ".join) 
 
 
 def score(hypothesis, *references, metric="paraeval-mt++:language=en"):
-    results = paraeval.score(hypotheses=[hypothesis], references=[references], metrics=[metric])
+    results = paraeval.score(
+        hypotheses=[hypothesis], references=[references], metrics=[metric], force=True
+    )
     return results[metric].score
 
 
 def tiers(hypothesis, reference, metric="paraeval-mt++"):
-    found = paraeval.explain(hypothesis=hypothesis, references=reference, metric=metric).matches
+    found = paraeval.explain(
+        hypothesis=hypothesis, references=reference, metric=metric, force=True
+    ).matches
     return [(match.tier, match.hypothesis.text, match.reference.text) for match in found]
 
 
