@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from paraeval.grading.parameters import PARAMETERS_FILE
 from paraeval.languages import language_facts
-from paraeval.metrics.deep.summary.head import HEAD_FILE
 from paraeval.metrics.deep.translation.encoding import DESIGNS
 from paraeval.metrics.deep.translation.head import HEADS
 from paraeval.metrics.standard.rouge.irregular import TABLE
-from paraeval.metrics.support.faithfulness.weights import weights_file
+from paraeval.metrics.support.judge.verdicts import weights_file
 from paraeval.metrics.support.recognisers.models import BUNDLED
 from paraeval.studies.analyse.problems.negations import WEIGHTS_FILE
 from tools.fits import inputs
@@ -37,13 +36,12 @@ FITS = {
     "negations": Fit(WEIGHTS_FILE, "negations", inputs.negations),
     "entailment": Fit(BUNDLED, "entailment", inputs.entailment),
     **{
-        metric: Fit(weights_file(metric), "faithfulness.fitting", reads, (metric,))
+        metric: Fit(weights_file(metric.endswith("deep")), "faithfulness.fitting", reads, (metric,))
         for metric, reads in [
             ("faithfulness", inputs.faithfulness),
             ("faithfulness-deep", inputs.deep_faithfulness),
         ]
     },
-    "summ-deep": Fit(HEAD_FILE, "deep_summary.fitting", inputs.deep_summary),
     **{
         f"mt-deep-{design}": Fit(
             HEADS / f"{design}.json",

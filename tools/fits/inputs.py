@@ -16,25 +16,20 @@ from numpy.typing import NDArray
 from paraeval.grading.parameters import Parameters, fitted, kind_of
 from paraeval.languages import language_facts
 from paraeval.languages.codes import UNDETERMINED, Tag
-from paraeval.metrics.deep.summary import DeepSummary
-from paraeval.metrics.deep.summary import words as summary
-from paraeval.metrics.deep.summary.inference import LAYERS, questions
 from paraeval.metrics.deep.translation.encoding import DESIGNS
 from paraeval.metrics.deep.translation.lexical import match_to_sources, match_words
 from paraeval.metrics.deep.translation.metric import DeepMT, QualityEstimate, fast_metric
-from paraeval.metrics.plus import Plus, PlusSummary
+from paraeval.metrics.plus import Plus
 from paraeval.metrics.support.entailment import Entailment
 from paraeval.metrics.support.faithfulness import DeepFaithfulness, Faithfulness
-from paraeval.metrics.support.faithfulness.cases import statements
+from paraeval.metrics.support.judge.checker import CHECKSUMS
 from paraeval.metrics.support.recognisers.alignment import Aligner
-from paraeval.models.pinned import INFERENCE
 from paraeval.runtime.resources import LOCAL
 from paraeval.scorers.entailment.alignment_training import measure_pairs
 from paraeval.scorers.entailment.contrasts import contrasts_of
 from paraeval.scorers.entailment.inputs import Request
 from paraeval.tables.catalog import list_tables
 from paraeval.text.batch import Batch
-from paraeval.text.claims import claim_spans
 from tools.datasets.faultless import Segment
 from tools.fits.negations import signs_of
 from tools.fits.plus.observed import Observed
@@ -82,34 +77,18 @@ def entailment() -> Inputs:
 
 
 def faithfulness() -> Inputs:
-    metric, (summaries, texts) = Faithfulness(name="faithfulness"), _sides("en")
-    stated = [
-        claim
-        for own, source in zip(summaries, metric.prepare_sources(Batch(texts)), strict=True)
-        for claim in statements(own, claim_spans(own), source)
-    ]
-    measured = metric.measure(stated)
-    found = [measured.features, measured.is_copy, measured.has_evidence]
-    evidence = checksum(repr(measured.cases.premises.texts))
+    judge, (summaries, texts) = Faithfulness(name="faithfulness").judge, _sides("en")
+    pairs = zip(summaries, judge.sources(Batch(texts)), strict=True)
+    stated = [claim for pair in pairs for claim in judge.statements(*pair)]
+    measures = [measured for _, measured in judge.measure(stated)]
+    found = [value for each in measures for value in each.signs.values.values()]
+    evidence = checksum(repr([own.views for each in measures for own in each.cases.found]))
     return _aligned(["en"], found) | {"revision": Faithfulness.revision, "evidence": evidence}
 
 
 def deep_faithfulness() -> Inputs:
-    encoder = checksum(repr([INFERENCE.name, INFERENCE.revision]))
-    return faithfulness() | {"revision": DeepFaithfulness.revision, "encoder": encoder}
-
-
-def deep_summary() -> Inputs:
-    fast = PlusSummary(name="paraeval-summ++", language="en", split="newline")
-    pairs = list(summary.match_words(fast, *_batches("en")))
-    found = [array for pair in pairs for side in pair for array in (side.features, side.weights)]
-    asked = [questions(reference, hypothesis.text) for hypothesis, reference in pairs]
-    return _aligned(["en"], found) | {
-        "revision": DeepSummary.revision,
-        "parameters": checksum(repr(fast.parameters)),
-        "evidence": checksum(repr(asked)),
-        "encoder": checksum(repr([INFERENCE.name, INFERENCE.revision, LAYERS])),
-    }
+    encoders = checksum(repr(list(CHECKSUMS.values())))
+    return faithfulness() | {"revision": DeepFaithfulness.revision, "encoder": encoders}
 
 
 def deep_translation(design: str) -> Inputs:

@@ -118,7 +118,7 @@ class Claim:
     """`hypothesis` for a claim of the summary, or `reference` for a unit that it should convey."""
     reference_index: int
     verdict: str
-    """`supported`, `unsupported` or `contradicted`. A unit that is not supported was left out."""
+    """`supported`, `unsupported`, `contradicted` or `uncertain`. An unsupported unit was left out."""
     probability: float
     """The chance that the other text supports it. `paraeval-summ-deep` gives the share conveyed."""
     evidence: list[Span]

@@ -45,7 +45,7 @@ class Encoder:
 
         self._network = network = on_model_thread(Network, wanted)
         self.checksum, self.labels = network.checksum, network.labels
-        self.tokenizer = network.tokenizer
+        self.tokenizer, self.depth = network.tokenizer, network.depth
         self.room = network.room
         """The most tokens in one input."""
         self._device, self._lock = wanted.device, threading.Lock()

@@ -41,7 +41,7 @@ class Network:
         # transformers' releases make different tokenizers of one file, so we read it ourselves.
         words = (folder / TOKENIZER).read_text("utf-8") if (folder / TOKENIZER).exists() else None
         self._filler, self._pads_left, most = config.get("pad_token_id") or 0, False, np.inf
-        depth = wanted.depth or config.get("num_hidden_layers")
+        self.depth = depth = wanted.depth or config.get("num_hidden_layers", 0)
         if not (words and is_deberta_v3(config) and depth <= config["num_hidden_layers"]):
             from paraeval.models.transformer import Transformer  # transformers is slow to import.
 

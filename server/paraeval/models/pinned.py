@@ -28,9 +28,11 @@ INFERENCE = Pretrained(
     classifier=True,
     revision="a150876415327c80daeff35ca6f68f5ed8cf5c24",
 )
-RATER = Pretrained(
+MULTILINGUAL = Pretrained(
     "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
-    depth=9,
+    classifier=True,
     revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
-    adapter=Path(__file__).with_name("adapter.safetensors"),
+)
+RATER = MULTILINGUAL._replace(
+    classifier=False, depth=9, adapter=Path(__file__).with_name("adapter.safetensors")
 )

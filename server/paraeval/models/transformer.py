@@ -38,7 +38,8 @@ class Transformer(nn.Module):  # type: ignore[misc]
         output = self.model(
             batch.ids, attention_mask=batch.present.long(), **types, output_hidden_states=True
         )
-        states = [layer[batch.present] for layer in output.get("hidden_states", ())]
+        layers = output.get("hidden_states") or output["encoder_hidden_states"]
+        states = [layer[batch.present] for layer in layers]
         logits = output.get("logits", batch.ids[:, :0])
         return Output(states, logits.double().softmax(-1), batch.ids[batch.present][:, None][:, :0])
 

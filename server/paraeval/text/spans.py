@@ -5,6 +5,11 @@ import numpy as np
 from paraeval.arrays import Ints
 from paraeval.text.batch import Batch
 from paraeval.text.words import Words
+from paraeval_client.results.scores import Span
+
+
+def span_of(text: str, bounds: tuple[int, int]) -> Span:
+    return Span(*bounds, text[slice(*bounds)])
 
 
 def character_spans(batch: Batch, text: int, words: Words) -> Ints:

@@ -1,17 +1,15 @@
 """The metric itself: its options, its signature, and a pair's way from the texts to a score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from paraeval.arrays import Floats, Ints
 from paraeval.metrics.contract import ONE, Evidence, Pairing
-from paraeval.metrics.deep.summary.evidence import judged_claims, word_credits
-from paraeval.metrics.deep.summary.features import read_sentences
-from paraeval.metrics.deep.summary.head import fitted_head
-from paraeval.metrics.deep.summary.inference import ask
+from paraeval.metrics.deep.summary.units import Unit
 from paraeval.metrics.deep.summary.words import Side, claims_only, match_words
 from paraeval.metrics.plus import PlusSummary
 from paraeval.metrics.shared.neural import NeuralMetric
@@ -25,48 +23,60 @@ from paraeval.metrics.shared.overlap import (
     combine,
     needed_pairs,
 )
-from paraeval.models.encoder import Encoder
-from paraeval.models.pinned import INFERENCE
+from paraeval.metrics.support.judge.checker import CHECKSUMS, Checker
+from paraeval.metrics.support.judge.judge import Judge, listed_claim
+from paraeval.metrics.support.judge.verdicts import fit_checksum
+from paraeval.metrics.support.recognisers.alignment import Aligner
+from paraeval.models.pinned import INFERENCE, MULTILINGUAL, Pretrained
 from paraeval.stats.f_measure import f_measure
 from paraeval.text.batch import Batch
-from paraeval_client.errors import InputError
+from paraeval.text.spans import span_of
 from paraeval_client.results.scores import Claim, WordCredit
 
 _PAIRS_AT_ONCE = 256
 """Of a large request, to bound memory."""
+_COSINES = {INFERENCE: (0.3, 0.9), MULTILINGUAL: (0.3, 0.9)}
+"""What each model gives a word that nothing conveys, and one that is conveyed."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class DeepSummary(NeuralMetric[Batch], Overlap[Batch]):
+    revision = 2
+
     value: Value = "recall"
     refs: Refs = "mean"
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.tag.code != "en":
-            raise InputError(
-                f"{self.name} reads English only; paraeval-summ++ scores {self.tag.code}"
-            )
-
     @cached_property
     def fast(self) -> PlusSummary:
+        language, resources = self.tag.code, self.resources
         return PlusSummary(
-            name="paraeval-summ++", resources=self.resources, language="en", split="newline"
+            name="paraeval-summ++", resources=resources, language=language, split="newline"
         )
 
+    @property
+    def pretrained(self) -> Pretrained:
+        return INFERENCE if self.tag.code == "en" else MULTILINGUAL
+
     @cached_property
-    def encoder(self) -> Encoder:
-        return self.open_fitted(INFERENCE, fitted_head().encoder)
+    def judge(self) -> Judge:
+        """Most units are partly conveyed at best, so a second reading would gain little."""
+        usual = self.pretrained
+        checker = Checker(self.open_fitted(usual, CHECKSUMS[usual]), usual.name)
+        return Judge(Aligner(self.fast.paraphrases, self.tag.code), lambda _: [checker], views=1)
 
     def load_models(self) -> None:
         # Scoring a pair loads the tables too.
         self._judged(Batch(["A plant was shut."]), Batch(["The factory closed."]), [(0, 0)])
+        if not (self.language or self.model):
+            replace(self, language="und").load_models()
 
     def prepare(self, batch: Batch) -> Batch:
         return batch
 
     def word_offsets(self, prepared: Batch) -> Ints:
-        return self.fast.word_offsets(self.fast.prepare(prepared.rewritten(claims_only)))
+        return self.fast.word_offsets(
+            self.fast.prepare(prepared.shared(claims_only, self.tag.code))
+        )
 
     def compare(self, hypotheses: Batch, references: Batch, pairing: Pairing) -> Ints:
         pairing = needed_pairs(pairing, self.refs)
@@ -74,9 +84,9 @@ class DeepSummary(NeuralMetric[Batch], Overlap[Batch]):
         distinct, places = np.unique(np.column_stack([theirs, own]), axis=0, return_inverse=True)
         pairs = [(one, other) for other, one in distinct.tolist()]
         shares = [
-            [side.earned_share for side in sides]
+            side.earned_share
             for at in range(0, len(pairs), _PAIRS_AT_ONCE)
-            for sides in self._judged(hypotheses, references, pairs[at : at + _PAIRS_AT_ONCE])
+            for side, _ in self._judged(hypotheses, references, pairs[at : at + _PAIRS_AT_ONCE])
         ]
         values = self.values(*np.reshape(shares, (-1, 2))[places.ravel()].T)
         return combine(values, pairing.offsets, self.refs, self.value)
@@ -97,36 +107,51 @@ class DeepSummary(NeuralMetric[Batch], Overlap[Batch]):
         return parts | {"f1": f1} | weighted
 
     def settings(self) -> dict[str, object]:
-        head = fitted_head()
-        own = {"language": "en", "model": head.encoder, "head": head.checksum}
+        own = {"language": self.tag.code, "model": CHECKSUMS[self.pretrained]}
         fast = {f"fast_{name}": self.fast.settings()[name] for name in ("table", "lexicon", "fit")}
-        return self.options() | own | fast | {"fast_revision": self.fast.revision}
+        fits = {"fit": fit_checksum(has_model=True), "fast_revision": self.fast.revision}
+        return self.options() | own | fast | fits
 
     def evidence(self, hypothesis: Batch, references: Batch) -> Evidence:
         pairs = [(0, index) for index in range(1 if self.refs == "first" else len(references))]
+        judged = self._judged(hypothesis, references, pairs)
         claims: list[Claim] = []
         words: list[WordCredit] = []
-        for index, sides in enumerate(self._judged(hypothesis, references, pairs)):
-            summary, reference = (
-                side._replace(text=side.text._replace(whole=whole))
-                for side, whole in zip(
-                    sides, (hypothesis.texts[0], references.texts[index]), strict=True
-                )
-            )
-            for name, side, other in (
-                ("reference", reference, summary),
-                ("hypothesis", summary, reference),
+        for _, index in pairs:
+            summary, reference = hypothesis.texts[0], references.texts[index]
+            for name, (side, units), own, other in (
+                ("reference", judged[2 * index + 1], reference, summary),
+                ("hypothesis", judged[2 * index], summary, reference),
             ):
-                claims += judged_claims(side, other.text, name, index)
-                words += word_credits(side, name, index)
+                for unit in units:
+                    claim = listed_claim(unit.span, unit.as_conveyed(), unit.missing(), own, other)
+                    claims.append(replace(claim, side=name, reference_index=index))
+                shares = (side.weights / side.weights.sum()).tolist()
+                words += [
+                    WordCredit(span_of(own, span), name, index, share, credit, [])
+                    for span, share, credit in zip(
+                        side.spans.tolist(), shares, side.credits.tolist(), strict=True
+                    )
+                ]
         return Evidence([], words, claims=claims)
 
     def _judged(
         self, hypotheses: Batch, references: Batch, pairs: Sequence[tuple[int, int]]
-    ) -> list[tuple[Side, Side]]:
-        """Return each pair's hypothesis and reference, with this metric's credits."""
-        matched = list(match_words(self.fast, hypotheses, references, pairs))
-        facing = [(side, other.text) for pair in matched for side, other in (pair, pair[::-1])]
-        sentences = read_sentences(partial(ask, self.encoder), facing)
-        sides = fitted_head().judged([side for side, _ in facing], sentences)
-        return list(zip(sides[::2], sides[1::2], strict=True))
+    ) -> list[tuple[Side, list[Unit]]]:
+        """Return each pair's hypothesis and then its reference, with this metric's credits."""
+        left, right = (each.shared(claims_only, self.tag.code) for each in (hypotheses, references))
+        summaries, targets, judge = self.judge.sources(left), self.judge.sources(right), self.judge
+        stated = []
+        for one, other in pairs:
+            stated.append(judge.statements(hypotheses.texts[one], targets[other]))
+            stated.append(judge.statements(references.texts[other], summaries[one]))
+        judgments, judged = judge.judge([claim for own in stated for claim in own]), []
+        for side, claims in zip(match_words(self.fast, left, right, pairs), stated, strict=True):
+            units = [
+                Unit(claim.span, side.within(claim.span), judgment)
+                for claim, judgment in zip(claims, islice(judgments, len(claims)), strict=True)
+            ]
+            for unit in units:
+                unit.give_credit(_COSINES[self.pretrained])
+            judged.append((side, units))
+        return judged

@@ -14,9 +14,9 @@ from paraeval.metrics.shared.table_metric import span_finder
 from paraeval.metrics.support.recognisers.features import FEATURES, Read, measure, read
 from paraeval.metrics.support.recognisers.recogniser import Account, Pairs, Recogniser
 from paraeval.metrics.support.recognisers.support import VERDICTS, Support, find_support
-from paraeval.runtime.resources import Resources
+from paraeval.runtime.resources import LOCAL, Resources
 from paraeval.stats.logistic import Logistic
-from paraeval.tables.catalog import find_table
+from paraeval.tables.catalog import NoTableError, find_table
 from paraeval.tables.format import Table
 from paraeval.text.batch import Batch
 from paraeval_client.results.entailment import Finding, Reason
@@ -33,6 +33,19 @@ class Aligner:
     def find(cls, resources: Resources, table: str | None, language: str | None) -> "Aligner":
         found = find_table(resources, table, language)
         return cls(found, base_language(language or (found.manifest.language if found else "en")))
+
+    @classmethod
+    def nearest(cls, resources: Resources, table: str | None, language: str) -> "Aligner":
+        """As `find`, but a language may have no table, unless one is named."""
+        try:
+            return cls.find(resources, table, language)
+        except NoTableError:
+            if table:
+                raise
+            return cls(None, language)
+
+    def for_language(self, language: str) -> "Aligner":
+        return self if language == self.language else self.nearest(LOCAL, None, language)
 
     @property
     def settings(self) -> dict[str, object]:

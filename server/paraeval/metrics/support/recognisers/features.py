@@ -70,7 +70,7 @@ STAND_INS = {
 """Features that older models weigh, as the sums of today's that come closest on RTE's pairs."""
 
 _MOST_COUNTED = 10
-_LIGHT = 0.46
+LIGHT = 0.46
 """A word as common as "made" or "people" is often just wording, so its absence leaves no gap."""
 
 
@@ -112,7 +112,7 @@ def measure(texts: Read, hypotheses: Read, pairs: Pairs, support: Support) -> Fl
     kinds, missing = hypotheses.aligned.terms.facts[terms, KIND], verdicts == UNMATCHED
     same = (verdicts == LITERAL) | (verdicts == VARIANT)
     credit = support.supported * support.strengths * weights
-    is_light = (kinds == CONTENT) & ~names & (weights <= _LIGHT)
+    is_light = (kinds == CONTENT) & ~names & (weights <= LIGHT)
     whole, matched, lost = total(weights), credit > 0, missing & (weights > 0) & ~is_light
     is_last = np.diff(support.owners, append=-1) != 0
     is_in_step = is_last | (np.roll(support.starts, -1) == support.ends)

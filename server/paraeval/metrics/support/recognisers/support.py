@@ -44,6 +44,7 @@ from paraeval.text.batch import spanned
 
 # A verdict is a tier of the alignment, or one of these conflicts.
 NEGATED, OTHER_NUMBER, SWAPPED = -1, -2, -3
+CONFLICTS = ANTONYM, NEGATED, OTHER_NUMBER, SWAPPED
 VERDICTS = {
     UNMATCHED: "missing",
     LITERAL: "literal",
@@ -78,7 +79,7 @@ class Support(NamedTuple):
 
     @property
     def conflicting(self) -> Bools:
-        return np.isin(self.verdicts, (ANTONYM, NEGATED, OTHER_NUMBER, SWAPPED))
+        return np.isin(self.verdicts, CONFLICTS)
 
     def total(self, values: Floats | Ints | Bools) -> Floats:
         """Add up each pair's entries."""

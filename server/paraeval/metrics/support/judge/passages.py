@@ -12,16 +12,18 @@ import numpy as np
 
 from paraeval.alignment.knowledge import knowledge_of
 from paraeval.arrays import Bools, Floats, Ints
+from paraeval.languages import language_facts
 from paraeval.metrics.support.recognisers.support import information
 from paraeval.tables.format import Table
 from paraeval.terms.facts import BEGINS_SENTENCE, FLAGS, STEM
 from paraeval.terms.terms import read_terms
 from paraeval.text.batch import Batch
-from paraeval.text.claims import unwrapped
+from paraeval.text.claims import Spans, unwrapped
 from paraeval.text.spans import character_spans
 
-_LONGEST_PASSAGE, _ENOUGH_EVIDENCE = 60, 70
-"""In terms."""
+_LONGEST_PASSAGE, _ENOUGH_EVIDENCE, _WIDE_EVIDENCE = 60, 70, 150
+"""In words."""
+_SIGNS_PER_WORD = 1.7
 _MOST_PASSAGES = 6
 _MOST_POSTINGS = 2_000
 """Of one key, to bound the cost of a repetitive source. A rarer key will find the passage."""
@@ -35,7 +37,7 @@ _BIGRAM_FACTOR = np.int64(0x2545F4914F6CDD1D)
 _TURN = re.compile(r"^[^\W\d][\w.'’ -]{0,30}: .*", re.MULTILINE)
 _WHOLE_NUMBER, _SPACED_MARK = re.compile(r"\d[.,]\d"), re.compile(r"\w - \w|[($£] \w")
 _SPLIT_NUMBER = re.compile(r"\b\d{1,3}(?:(?:, \d{3})+|\. \d{1,2})(?!\d)")
-_CLOSING_MARKS = re.compile(r"(?: ?[.!?])?[^\w\s]{0,4}")
+_CLOSING_MARKS = re.compile(r"(?: ?[.!?。！？])?[^\w\s]{0,4}")
 _REFERS_BACK = re.compile(r"\b(?:he|she|his|her|they|their)\b|^(?:it|this|these|i|we)\b", re.I)
 _OPENING = 30
 """The characters of a passage in which a pronoun is taken to refer to the passage before it."""
@@ -43,35 +45,49 @@ _OPENING = 30
 
 class Source(NamedTuple):
     text: str
+    language: str
     spans: Ints  # [passages, 2], in characters
-    sizes: Ints  # [passages], in terms
+    sizes: Floats  # [passages], in words
     keys: Ints  # [distinct stems and bigrams], sorted
     offsets: Ints  # [keys + 1], into `postings`
     postings: Ints
     """For each key in turn, the passages that have it."""
 
+    def joined(self, spans: Spans) -> str:
+        return " ".join(self.text[start:end] for start, end in spans)
+
+
+class Views(NamedTuple):
+    """Three choices of evidence for one claim, each in the source's order."""
+
+    close: Spans
+    """The few passages that cover it."""
+    best: Spans
+    wide: Spans
+
 
 class Found(NamedTuple):
     """What a source holds for one claim."""
 
-    spans: list[tuple[int, int]]
-    """The evidence, in the source's order."""
-    best: str
-    """The one passage that covers most of the claim."""
+    views: Views
     has_stem: Bools  # [the claim's terms], anywhere in the source
     has_bigram: Bools  # [the claim's terms - 1]
     best_share: float
     """How much of the claim's weight the best passage has alone."""
 
+    @property
+    def spans(self) -> Spans:
+        return self.views.close
 
-def index_sources(batch: Batch, table: Table | None) -> list[Source]:
-    texts = [_with_whole_numbers(unwrapped(text)) for text in batch.texts]
+
+def index_sources(given: list[str], table: Table | None, language: str) -> list[Source]:
+    texts = [_with_whole_numbers(unwrapped(text, language)) for text in given]
     # A text with line breaks is split at those alone, so they become stops of the same length.
     stopped = Batch([text.replace("\n", "。") for text in texts], normalize=False)
-    terms = read_terms(stopped, knowledge_of(table, "en").lexicon, "auto")
+    terms = read_terms(stopped, knowledge_of(table, language).lexicon, "auto")
     words, bounds = terms.words(), pairwise(terms.offsets.tolist())
     return [
-        _index(texts[at], terms.facts[start:end], character_spans(stopped, at, words))
+        _index(texts[at], language, terms.facts[start:end], character_spans(stopped, at, words))
         for at, (start, end) in enumerate(bounds)
     ]
 
@@ -83,8 +99,9 @@ def _with_whole_numbers(text: str) -> str:
     return _SPLIT_NUMBER.sub(lambda found: found[0].replace(" ", "").ljust(len(found[0])), text)
 
 
-def _index(text: str, facts: Ints, places: Ints) -> Source:
-    firsts = _passage_starts(text, facts, places[:, 0])
+def _index(text: str, language: str, facts: Ints, places: Ints) -> Source:
+    per_word = _SIGNS_PER_WORD if language_facts(language).by_character else 1
+    firsts = _passage_starts(text, facts, places[:, 0], int(_LONGEST_PASSAGE * per_word))
     sizes = np.diff(firsts, append=len(facts))
     starts = np.minimum.reduceat(places[:, 0], firsts)
     ends = np.maximum.reduceat(places[:, 1], firsts)
@@ -92,21 +109,21 @@ def _index(text: str, facts: Ints, places: Ints) -> Source:
     keys, owners = _keys(facts[:, STEM]), np.append(owners, owners[:-1])
     order = keys.argsort(kind="stable")
     distinct, offsets = np.unique(keys[order], return_index=True)
-    spans = np.column_stack([starts, ends])
-    return Source(text, spans, sizes, distinct, np.append(offsets, len(keys)), owners[order])
+    spans, offsets = np.column_stack([starts, ends]), np.append(offsets, len(keys))
+    return Source(text, language, spans, sizes / per_word, distinct, offsets, owners[order])
 
 
-def _passage_starts(text: str, facts: Ints, starts: Ints) -> Ints:
+def _passage_starts(text: str, facts: Ints, starts: Ints, longest: int) -> Ints:
     begins = facts[:, FLAGS] & BEGINS_SENTENCE != 0
     turns = np.array([turn.span() for turn in _TURN.finditer(text)], np.int64).reshape(-1, 2)
     for first, end in starts.searchsorted(turns).tolist():
-        if end - first <= _LONGEST_PASSAGE:  # "I" means nothing without the speaker's name.
+        if end - first <= longest:  # "I" means nothing without the speaker's name.
             begins[first + 1 : end] = False
     begins[:1] = True
     firsts = np.flatnonzero(begins)
     sizes = np.diff(firsts, append=len(facts))
-    for first, size in np.column_stack([firsts, sizes])[sizes > _LONGEST_PASSAGE].tolist():
-        parts = -(-size // _LONGEST_PASSAGE)
+    for first, size in np.column_stack([firsts, sizes])[sizes > longest].tolist():
+        parts = -(-size // longest)
         begins[first + np.arange(parts) * size // parts] = True
     return np.flatnonzero(begins)
 
@@ -123,21 +140,31 @@ def find_evidence(source: Source, claim: Ints) -> Found:
     known = places < len(source.keys)
     known[known] = source.keys[places[known]] == keys[known]
     if not known.any():
-        return Found([], "", known[:terms], known[terms:], 0.0)
+        return Found(Views([], [], []), known[:terms], known[terms:], 0.0)
     rarity = information(claim) + 0.01
     weights = np.concatenate([rarity, _BIGRAM_WEIGHT * np.maximum(rarity[:-1], rarity[1:])])
     places = places[known]
     counts = source.offsets[places + 1] - source.offsets[places]
     entries = _entries(source, places, np.minimum(counts, _MOST_POSTINGS))
     # A term that runs through the whole source says little about where to look.
-    chosen = _cover(source, *entries, weights[known] / np.sqrt(np.log2(1 + counts)))
+    telling = weights[known] / np.sqrt(np.log2(1 + counts))
+    chosen = _cover(source, *entries, telling)
     best_share = float(weights[known][entries[0][entries[1] == chosen[0]]].sum() / weights.sum())
-    start, end = source.spans[chosen[0]].tolist()
-    if chosen[0] and _REFERS_BACK.search(source.text[start : min(end, start + _OPENING)]):
-        chosen.append(chosen[0] - 1)
-    spans = [_with_marks(source, passage) for passage in sorted(set(chosen))]
-    best = source.text[slice(*_with_marks(source, chosen[0]))]
-    return Found(spans, best, known[:terms], known[terms:], best_share)
+    views = views_of(source, chosen, np.bincount(entries[1], telling[entries[0]]))
+    return Found(views, known[:terms], known[terms:], best_share)
+
+
+def views_of(source: Source, chosen: list[int], merits: Floats) -> Views:
+    """`chosen` has the best passage first, and `merits` says how like the claim each passage is."""
+    best, (start, end) = chosen[0], source.spans[chosen[0]].tolist()
+    if best and _REFERS_BACK.search(source.text[start : min(end, start + _OPENING)]):
+        chosen = [*chosen, best - 1]
+    wide, next_best = set(chosen), np.argsort(-merits, kind="stable")[: 2 * _MOST_PASSAGES].tolist()
+    for passage in [best - 1, best + 1, *next_best[:4], 0, *next_best]:
+        if 0 <= passage < len(source.sizes) and source.sizes[[*wide]].sum() < _WIDE_EVIDENCE:
+            wide.add(passage)
+    choices = sorted(set(chosen)), [best], sorted(wide)
+    return Views(*([_with_marks(source, passage) for passage in own] for own in choices))
 
 
 def _entries(source: Source, places: Ints, counts: Ints) -> tuple[Ints, Ints]:
@@ -152,7 +179,7 @@ def _entries(source: Source, places: Ints, counts: Ints) -> tuple[Ints, Ints]:
 def _cover(source: Source, keys: Ints, passages: Ints, weights: Floats) -> list[int]:
     """Return passages, the best first."""
     chosen: list[int] = []
-    left, least, size = weights.copy(), _LEAST_GAIN * weights.sum(), 0
+    left, least, size = weights.copy(), _LEAST_GAIN * weights.sum(), 0.0
     while len(chosen) < _MOST_PASSAGES and (size < _ENOUGH_EVIDENCE or len(chosen) < 2):
         gains = np.bincount(passages, left[keys])
         gains[chosen] = 0
@@ -160,7 +187,7 @@ def _cover(source: Source, keys: Ints, passages: Ints, weights: Floats) -> list[
         if chosen and gains[best] < least:
             break
         chosen.append(best)
-        size += int(source.sizes[best])
+        size += source.sizes[best]
         left[keys[passages == best]] *= _COVERED_WEIGHT
     return chosen
 

@@ -1,0 +1,1 @@
+"""The one judge of whether a text supports a claim: evidence, measures, a model, a verdict."""

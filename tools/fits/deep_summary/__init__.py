@@ -1,1 +1,0 @@
-"""The head of `paraeval-summ-deep`."""
