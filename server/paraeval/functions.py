@@ -34,7 +34,7 @@ FUNCTIONS = {
         "scorers.entailment.recognition", _ENTAILMENT, "scorers.entailment.warming:predict"
     ),
     "entail_train": Function(
-        "scorers.entailment.recognition", _ENTAILMENT, "scorers.entailment.warming:train"
+        "scorers.entailment.recognition", _ENTAILMENT, "scorers.entailment.warming:predict"
     ),
     "redundancy": Function(
         "scorers.entailment.redundancy", _ENTAILMENT, "scorers.entailment.warming:find_redundancy"

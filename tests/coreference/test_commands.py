@@ -128,10 +128,11 @@ def test_a_bad_anaphora_file_is_refused_with_its_cause(run_on, key, message):
 
 
 def test_the_report_shows_counts_what_was_ignored_and_the_words_of_errors(run_on):
-    out = run_on(KEY, [{"doc_key": NAME, "clusters": [[[3, 3]], [[3, 3]]]}], "--errors").out
+    response = [{"doc_key": NAME, "clusters": [[[3, 3]], [[3, 3]]]}]
+    out = run_on(KEY, response, "--errors", "--details").out
     rows = [" ".join(line.split()) for line in out.splitlines()]
     assert "MUC 0.00 0.00 0.00 0/0 0/1" in rows
-    assert "repeated response mentions 1" in rows
+    assert "Ignored: repeated response mentions 1." in rows
     assert f"missing mention {NAME} 0-1 Ann Lee" in rows
 
 

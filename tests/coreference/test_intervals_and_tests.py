@@ -4,7 +4,7 @@ from scipy.stats import bootstrap, permutation_test
 
 import paraeval
 from benchmarks.suites.coreference import linked_mentions
-from paraeval.report.annotations import print_estimates
+from paraeval.report.annotations import print_notes
 from paraeval_client.errors import LimitError
 from paraeval_client.results.coreference import AnaphoraDocument, EntityMention
 
@@ -74,9 +74,9 @@ def test_without_links_between_documents_both_ways_of_drawing_give_one_interval(
 @pytest.mark.parametrize("documents", [1, 9, 10])
 def test_an_interval_needs_ten_documents(documents, capsys):
     key, response = corpus([10] * documents), corpus(range(1, documents + 1))
-    estimates = paraeval.coref(key=key, response=response, resamples=100).estimates
-    assert (estimates["muc.f1"].interval is None) == (documents < 10)
-    print_estimates(estimates)
+    result = paraeval.coref(key=key, response=response, resamples=100)
+    assert (result.estimates["muc.f1"].interval is None) == (documents < 10)
+    print_notes([result], details=True, more="")
     assert ("fewer than ten" in capsys.readouterr().out) == (documents < 10)
 
 

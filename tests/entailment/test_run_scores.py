@@ -120,11 +120,11 @@ def test_paired_tests_tell_a_better_run_from_a_copy():
 @pytest.mark.parametrize(
     ("response", "message"),
     [
-        ([Judgement("9", True)], r"response\[0\]: the id '9' is not in the key"),
+        ([Judgement("9", True)], r"response\[0\]: the id '9' is not among the gold pairs"),
         ([Judgement("0", True)] * 2, r"response\[1\]: the id '0' is repeated"),
         ([Judgement("0", 0.5)], "must be True or False"),
         ([Judgement("0", True, float("nan"))], "outside 0 to 1"),
-        ([Judgement("0", True, 0.5), Judgement("1", True)], r"response\[1\] has no confidence"),
+        ([Judgement("0", True, 0.5), Judgement("1", True)], r"response\[1\]: give a confidence"),
         ([], "answers no labelled pair"),
     ],
 )

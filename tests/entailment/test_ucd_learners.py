@@ -7,8 +7,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.tree import DecisionTreeClassifier
 
 from paraeval.metrics.support.recognisers.ucd_features import FEATURES
-from paraeval.scorers.entailment import ucd_index
-from paraeval.scorers.entailment.ucd_tree import grow, probabilities
+from paraeval.scorers.entailment import ucd_training
+from paraeval.scorers.entailment.ucd_training import grow, probabilities
 from paraeval.scorers.entailment.validation import Examples
 from paraeval_client.errors import InputError
 
@@ -33,13 +33,13 @@ def test_the_tree(depth, leaf_size):
 
 @pytest.mark.parametrize("articles", [30, 200])
 def test_the_index(articles, monkeypatch):
-    monkeypatch.setattr(ucd_index, "_STEMS", 45)
-    monkeypatch.setattr(ucd_index, "_DIMENSIONS", 8)
+    monkeypatch.setattr(ucd_training, "_STEMS", 45)
+    monkeypatch.setattr(ucd_training, "_DIMENSIONS", 8)
     draw = np.random.default_rng(0)
     news = ["", *(" ".join(draw.choice(WORDS, 20)) for _ in range(articles))]
     counter = TfidfVectorizer(analyzer=str.split, min_df=2, max_features=45, sublinear_tf=True)
     space = TruncatedSVD(8, random_state=0).fit(counter.fit_transform(news))
-    vectors, index = (space.components_ * counter.idf_).T, ucd_index.latent_index(news)
+    vectors, index = (space.components_ * counter.idf_).T, ucd_training.latent_index(news)
     assert list(index) == counter.get_feature_names_out().tolist()
     scaled = vectors * 10_000 / np.abs(vectors).max()
     assert np.array(list(index.values())) == pytest.approx(scaled, abs=0.51)
@@ -48,4 +48,4 @@ def test_the_index(articles, monkeypatch):
 @pytest.mark.parametrize("news", [[], ["", "the"], ["oil price", "wheat"], ["oil", "oil"]])
 def test_news_that_shares_too_few_words_is_refused(news):
     with pytest.raises(InputError, match="some thousands that share words"):
-        ucd_index.latent_index(news)
+        ucd_training.latent_index(news)

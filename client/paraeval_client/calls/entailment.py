@@ -6,17 +6,9 @@ from typing import Literal
 
 from paraeval_client.labels import as_records
 from paraeval_client.remote import Remote
+from paraeval_client.results import entailment as results
 from paraeval_client.results.annotations import AnnotationRequest
-from paraeval_client.results.entailment import (
-    EntailmentResult,
-    GoldLabel,
-    Judgement,
-    Predictions,
-    RedundancyResult,
-    Scope,
-    TrainedModel,
-    VerbRelation,
-)
+from paraeval_client.results.entailment import EntailmentResult, GoldLabel, Judgement, Predictions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +44,7 @@ class EntailTrainRequest:
     labels: Sequence[bool]
     recogniser: Literal["alignment", "ucd"] = "alignment"
     contrasts: bool = False
-    verbs: Sequence[VerbRelation] = ()
+    verbs: Sequence[results.VerbRelation] = ()
     news: Sequence[str] = ()
     table: str | None = None
     language: str | None = None
@@ -61,7 +53,7 @@ class EntailTrainRequest:
 @dataclass(frozen=True, kw_only=True)
 class RedundancyRequest:
     documents: Sequence[str]
-    scope: Scope = "all"
+    scope: results.Scope = "all"
     table: str | None = None
     language: str | None = None
 
@@ -69,5 +61,7 @@ class RedundancyRequest:
 class EntailmentCalls:
     entail_score = Remote("entailment.Entailment/Score", EntailScoreRequest, EntailmentResult)
     entail_predict = Remote("entailment.Entailment/Predict", EntailPredictRequest, Predictions)
-    entail_train = Remote("entailment.Entailment/Train", EntailTrainRequest, TrainedModel)
-    redundancy = Remote("entailment.Entailment/FindRedundancy", RedundancyRequest, RedundancyResult)
+    entail_train = Remote("entailment.Entailment/Train", EntailTrainRequest, results.TrainedModel)
+    redundancy = Remote(
+        "entailment.Entailment/FindRedundancy", RedundancyRequest, results.RedundancyResult
+    )

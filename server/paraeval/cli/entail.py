@@ -3,8 +3,7 @@
 import argparse
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import AbstractContextManager, contextmanager
 from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any, get_args
@@ -14,8 +13,7 @@ from paraeval.cli.flags.text_options import target_language
 from paraeval.formats.aligned import file_texts
 from paraeval.formats.output import STDOUT, open_output
 from paraeval.report.terminal import print_json, progress, tell
-from paraeval.scorers.entailment.labels import check_names
-from paraeval.scorers.entailment.numbering import Numbering
+from paraeval.scorers.entailment.labels import Numbering, check_names
 from paraeval.scorers.entailment.reading import Pair, read_pairs, read_run
 from paraeval.scorers.entailment.report import print_redundancy, print_run, print_scores
 from paraeval.scorers.entailment.ucd_sources import read_news, read_verbocean
@@ -25,7 +23,7 @@ from paraeval_client.results.entailment import GoldLabel, Scope
 _PAIRS = "RTE XML, JSON Lines, CSV or TSV"
 _BLOCK_WORK = 25_000_000
 """Characters of text times characters of hypothesis in one call: about 500 sentence pairs."""
-_PLACE = re.compile(r"\b(?:texts|hypotheses|documents)\[(\d+)\](?= has [\d,]+ \w+, and the limit)")
+_INDEX = re.compile(r"\b(\w+)\[(\d+)\](?=: | has [\d,]+ \w+, and the limit)")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,16 +61,14 @@ def _score(arguments: argparse.Namespace) -> None:
     files = annotation_options.responses(arguments)
     runs = {side: read_run(path, gold, encoding, numbering) for side, path in files.items()}
     if not arguments.two_way:
-        written = [[str(answer.label) for answer in run] for run in runs.values()]
+        written = [[answer.label for answer in run] for run in runs.values()]
         numbering = numbering.for_three_way([[pair.label for pair in gold], *written])
     key = [GoldLabel(pair.id, pair.entails, pair.task, numbering.word(pair.label)) for pair in gold]
-    runs = {
-        side: [replace(answer, label=numbering.word(str(answer.label))) for answer in run]
-        for side, run in runs.items()
-    }
-    result = annotation_options.score(
-        arguments, "entail_score", key=key, two_way=arguments.two_way, **runs
-    )
+    judged = {side: [each.judgement(numbering) for each in run] for side, run in runs.items()}
+    with _naming_places(**{side: [each.place for each in run] for side, run in runs.items()}):
+        result = annotation_options.score(
+            arguments, "entail_score", key=key, two_way=arguments.two_way, **judged
+        )
     annotation_options.show(arguments, print_scores, result)
 
 
@@ -94,7 +90,7 @@ def _predict(arguments: argparse.Namespace) -> None:
     scorer, is_json, predictions = options.scorer(arguments), arguments.format == "json", []
     with progress("pairs", len(pairs)) as advance:
         for block in _blocks(pairs):
-            with _naming_places([pair.place for pair in block]):
+            with _naming_pairs(block):
                 result = scorer.entail_predict(
                     model=arguments.model,
                     evidence=arguments.evidence or is_json,
@@ -154,7 +150,7 @@ def _train(arguments: argparse.Namespace) -> None:
         news = read_news(arguments.news, arguments.news_encoding or encoding)
     except InputError as error:
         raise InputError(str(error).replace("--encoding", "--news-encoding")) from None
-    with open_output(arguments.out) as file, _naming_places([pair.place for pair in pairs]):
+    with open_output(arguments.out) as file, _naming_pairs(pairs):
         model = options.scorer(arguments).entail_train(
             labels=[pair.entails for pair in pairs],
             recogniser=arguments.recogniser,
@@ -182,6 +178,7 @@ def _add_redundancy(parser: argparse.ArgumentParser) -> None:
         help="compare all sentences, those within a document, or those across documents "
         "(default: all, or within for --lines)",
     )
+    annotation_options.add_details(parser, "print every pair in full, and each document's score")
     _add_common(parser)
 
 
@@ -198,7 +195,7 @@ def _redundancy(arguments: argparse.Namespace) -> None:
             names.append(str(path))
             documents.append("\n".join(file_texts(path, arguments.encoding)))
     scope = arguments.scope or ("within" if arguments.lines else "all")
-    with _naming_places(names):
+    with _naming_places(documents=names):
         result = options.scorer(arguments).redundancy(
             documents=documents, scope=scope, **_table_and_language(arguments)
         )
@@ -245,10 +242,18 @@ def _sides(pairs: Sequence[Pair]) -> dict[str, list[str]]:
     }
 
 
+def _naming_pairs(pairs: Sequence[Pair]) -> AbstractContextManager[None]:
+    places = [pair.place for pair in pairs]
+    return _naming_places(texts=places, hypotheses=places)
+
+
 @contextmanager
-def _naming_places(places: Sequence[str]) -> Iterator[None]:
-    """Make an error name the file and line in place of an index."""
+def _naming_places(**lists: Sequence[str]) -> Iterator[None]:
+    """Make an error name the file and line in place of an index into one of these lists."""
     try:
         yield
     except InputError as error:
-        raise type(error)(_PLACE.sub(lambda found: places[int(found[1])], str(error))) from None
+        found = _INDEX.search(str(error))
+        if not found or found[1] not in lists:
+            raise
+        raise type(error)(str(error).replace(found[0], lists[found[1]][int(found[2])], 1)) from None

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from paraeval.cli.flags.annotation_options import add_analysis, responses, score, show
 from paraeval.scorers.slots import reading
-from paraeval.scorers.slots.docred import is_docred
-from paraeval.scorers.slots.relation_reading import read_fills, read_labels
+from paraeval.scorers.slots.relation_reading import is_docred, read_fills, read_labels
 from paraeval.scorers.slots.report import print_relations, print_slots
 from paraeval_client.errors import InputError
 

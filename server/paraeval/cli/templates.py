@@ -1,11 +1,13 @@
 """`paraeval templates`: MUC-style templates against a key."""
 
 import argparse
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from paraeval.cli.flags.annotation_options import add_analysis, score
-from paraeval.report.terminal import print_json
+from paraeval.report.terminal import print_json, progress
 from paraeval.scorers.templates import schemas
 from paraeval.scorers.templates.reading import (
     read_alignment,
@@ -14,7 +16,10 @@ from paraeval.scorers.templates.reading import (
     read_templates,
 )
 from paraeval.scorers.templates.report import print_templates
+from paraeval.stats.clusters import rank_clusters
+from paraeval.stats.draws import Resampling
 from paraeval_client.errors import InputError
+from paraeval_client.results.annotations import Estimate
 from paraeval_client.results.templates import PARAPHRASE_METRIC
 
 
@@ -55,6 +60,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SPEC",
         help=f"what measures that (default: {PARAPHRASE_METRIC})",
     )
+    parser.add_argument(
+        "--clusters", action="store_true", help="group the systems that do not differ significantly"
+    )
     add_analysis(parser)
 
 
@@ -63,7 +71,7 @@ def run(arguments: argparse.Namespace) -> None:
     schema = arguments.schema and read_schema(arguments.schema, encoding)
     key = read_templates(arguments.key, schema, encoding)
     if arguments.print_schema:
-        print_json(schemas.to_json(schema or schemas.default_schema(key, [])[1]))
+        print_json(schemas.to_json(schema or schemas.default_schema(key)[1]))
         return
     if not arguments.responses:
         raise InputError("name at least one RESPONSE")
@@ -80,11 +88,36 @@ def run(arguments: argparse.Namespace) -> None:
         "paraphrase_metric": arguments.paraphrase_metric or PARAPHRASE_METRIC,
         "baseline": arguments.baseline and read_templates(arguments.baseline, schema, encoding),
     }
-    results = {}
-    for path in arguments.responses:
-        response = read_templates(path, schema, encoding)
-        results[str(path)] = score(arguments, "templates", response=response, **common)
+    responses = {str(path): read_templates(path, schema, encoding) for path in arguments.responses}
+    row = "MATCHED/MISSING" if arguments.muc3 else "ALL TEMPLATES"
+    with progress("responses scored", None if arguments.clusters else len(responses)) as advance:
+
+        def scored(name: str, **changes: object) -> Any:
+            result = score(arguments, "templates", response=responses[name], **common | changes)
+            advance(1)
+            return result
+
+        results = {name: scored(name) for name in responses}
+        f1 = {name: result.summary[row].f1 or 0.0 for name, result in results.items()}
+        wins = _Wins(lambda a, b: scored(a, baseline=responses[b]).estimates.get(f"{row}.f1"))
+        clusters = rank_clusters(f1, wins) if arguments.clusters else {}
     if arguments.format == "json":
-        print_json({"systems": [{"name": name, **asdict(each)} for name, each in results.items()]})
+        systems = [
+            {"name": name, **asdict(result)} | ({"cluster": clusters[name]} if clusters else {})
+            for name, result in results.items()
+        ]
+        print_json({"systems": systems})
     else:
-        print_templates(results, arguments.muc3)
+        ranked = {name: results[name] for name in sorted(f1, key=lambda name: -f1[name])}
+        print_templates(ranked, clusters, row, arguments.details)
+
+
+@dataclass(frozen=True)
+class _Wins:
+    """Each test scores two systems again, so only the pairs that are asked about are tested."""
+
+    test: Callable[[str, str], Estimate | None]
+
+    def __contains__(self, pair: Any) -> bool:
+        found = self.test(*pair)
+        return bool(found and found.p_value is not None and found.p_value <= Resampling().level)

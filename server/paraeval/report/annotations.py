@@ -1,11 +1,15 @@
-"""The tables that every scorer of annotations prints alike."""
+"""What every scorer of annotations prints alike: the answer, a short table, and the notes."""
 
+import textwrap
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from paraeval.report.terminal import print_line, print_table
 from paraeval_client.results.annotations import Estimate, Measure
 
-MEASURE_HEADER = ("precision", "recall", "F1", "precision counts", "recall counts")
+WIDTH = 100
+RATES = ("precision", "recall", "F1")
 
 
 def percent(share: float | None) -> str:
@@ -16,42 +20,88 @@ def fraction(numerator: float, denominator: float) -> str:
     return "/".join(f"{count:.2f}".removesuffix(".00") for count in (numerator, denominator))
 
 
-def measure_cells(measure: Measure) -> list[str]:
-    """Return the cells under `MEASURE_HEADER`."""
-    return [
-        *map(percent, (measure.precision, measure.recall, measure.f1)),
-        fraction(measure.precision_numerator, measure.precision_denominator),
-        fraction(measure.recall_numerator, measure.recall_denominator),
-    ]
+def p_value(value: float | None) -> str:
+    return "-" if value is None else f"{value:.4f}"
+
+
+def rate_cells(scores: Any) -> list[str]:
+    """Return the cells under `RATES`."""
+    return list(map(percent, (scores.precision, scores.recall, scores.f1)))
+
+
+def estimate_cells(estimate: Estimate | None) -> dict[str, str]:
+    """Return what is known of a score's interval and its test, by column."""
+    cells = {}
+    if estimate and estimate.interval:
+        cells["95% interval"] = " to ".join(map(percent, estimate.interval))
+    if estimate and estimate.baseline is not None:
+        cells |= {"baseline": percent(estimate.baseline), "p": p_value(estimate.p_value)}
+    return cells
+
+
+def print_text(text: str) -> None:
+    print_line(textwrap.fill(text, WIDTH, break_on_hyphens=False))
+
+
+def print_answer(name: str, score: float | None, estimate: Estimate | None, scope: str) -> None:
+    known = ", ".join(map(" ".join, estimate_cells(estimate).items()))
+    print_text(f"{name} {percent(score)}{known and f' ({known})'}, {scope}")
 
 
 def print_section(header: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1) -> None:
-    """Print a table that follows another, unless it has no rows."""
+    """Print a table that follows other lines, unless it has no rows."""
     if rows := list(rows):
         print_line()
         print_table(header, rows, labels=labels)
 
 
+def print_records(records: Sequence[Mapping[str, str]], labels: int = 1) -> None:
+    """Print a section with a column for each name that any row has."""
+    header = list(dict.fromkeys(name for record in records for name in record))
+    print_section(header, ([each.get(name, "") for name in header] for each in records), labels)
+
+
+def print_measures(title: str, measures: Iterable[tuple[str, Any]], with_counts: bool) -> None:
+    records = []
+    for name, each in measures:
+        cells = {title: name, **dict(zip(RATES, rate_cells(each), strict=True))}
+        if with_counts and isinstance(each, Measure):
+            precision = each.precision_numerator, each.precision_denominator
+            cells["precision counts"] = fraction(*precision)
+            cells["recall counts"] = fraction(each.recall_numerator, each.recall_denominator)
+        records.append(cells)
+    print_records(records)
+
+
 def print_estimates(estimates: Mapping[str, Estimate]) -> None:
-    tested = any(estimate.baseline is not None for estimate in estimates.values())
-    header = ["estimate", "score", "95% interval", *(["baseline", "p"] if tested else [])]
-    print_section(header, ([name, *_estimate_cells(one)] for name, one in estimates.items()))
-    if estimates and not any(one.interval for one in estimates.values()):
-        print_line("No intervals: they are too narrow with fewer than ten units to resample.")
-
-
-def print_ignored(ignored: Mapping[str, int]) -> None:
-    rows = ([cause.replace("_", " "), str(count)] for cause, count in ignored.items() if count)
-    print_section(["ignored", "count"], rows)
+    print_records(
+        [
+            {"estimate": name, "score": percent(each.score), **estimate_cells(each)}
+            for name, each in estimates.items()
+        ]
+    )
 
 
 def print_errors(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print_section(header, rows, labels=len(header))
 
 
-def _estimate_cells(estimate: Estimate) -> list[str]:
-    cells = [percent(estimate.score), " to ".join(map(percent, estimate.interval or [None]))]
-    if estimate.baseline is not None:
-        p_value = "-" if estimate.p_value is None else f"{estimate.p_value:.4f}"
-        cells += [percent(estimate.baseline), p_value]
-    return cells
+def print_notes(results: Sequence[Any], details: bool, more: str) -> None:
+    """End a report on one result or several. `more` says what --details would add."""
+    ignored: Counter[str] = Counter()
+    for result in results:
+        ignored |= Counter(result.ignored)
+    estimates = [each for result in results for each in result.estimates.values()]
+    notes = []
+    if ignored:
+        counts = "; ".join(f"{cause.replace('_', ' ')} {n}" for cause, n in ignored.items())
+        notes.append(f"Ignored{', at most for one system' if results[1:] else ''}: {counts}.")
+    if estimates and not any(each.interval for each in estimates):
+        notes.append("No intervals: they are too narrow with fewer than ten units to resample.")
+    if not details:
+        tests = ", and every estimate" if estimates else ""
+        notes.append(f"--details adds {more}{tests}. --errors lists the mistakes.")
+    if notes:
+        print_line()
+    for note in notes:
+        print_text(note)

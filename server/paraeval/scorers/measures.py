@@ -25,22 +25,16 @@ class Rates(NamedTuple):
 
 
 def rates(counts: Floats) -> Rates:
-    """Of `counts[..., 4]`, ordered as `measure` takes them."""
+    """Of `counts[..., 4]`, which are precision's numerator and denominator, and then recall's."""
     precision = ratio(counts[..., 0], counts[..., 1])
     recall = ratio(counts[..., 2], counts[..., 3])
     return Rates(precision, recall, f_measure(precision, recall))
 
 
-def measure(
-    precision_numerator: float,
-    precision_denominator: float,
-    recall_numerator: float,
-    recall_denominator: float,
-) -> Measure:
-    counts = np.array(
-        [precision_numerator, precision_denominator, recall_numerator, recall_denominator], float
-    )
-    return Measure(*(float(value) for value in (*rates(counts), *counts)))
+def measure(counts: ArrayLike) -> Measure:
+    """Of one row of the four counts."""
+    row = np.asarray(counts, float)
+    return Measure(*map(float, (*rates(row), *row)))
 
 
 def counted(ignored: Mapping[str, int]) -> dict[str, int]:

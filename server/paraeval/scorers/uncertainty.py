@@ -1,7 +1,6 @@
 """Intervals and paired tests for named scores between 0 and 1, over units such as documents."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,15 +10,9 @@ from paraeval.stats import resampling
 from paraeval.stats.draws import Resampling, block_bytes
 from paraeval_client.results.annotations import Estimate
 
-Response = TypeVar("Response")
 Scores = Callable[[Floats], Mapping[str, Floats]]
 """Takes an array with a row per draw, and gives each score's value in every draw."""
 _BYTES_PER_DRAWN_SCORE = 24
-
-
-def systems_of(response: Response, baseline: Response | None) -> dict[str, Response]:
-    """Return the response, and then the baseline if there is one, under those names."""
-    return {"response": response} | ({} if baseline is None else {"baseline": baseline})
 
 
 def estimate(

@@ -23,7 +23,12 @@ def add_analysis(parser: argparse.ArgumentParser) -> None:
     )
     options.add_resampling(parser, resamples=0)
     parser.add_argument("--errors", action="store_true", help="list the errors behind the scores")
+    add_details(parser, "print the counts behind the scores, and every interval and test")
     options.add_common(parser)
+
+
+def add_details(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--details", action="store_true", help=meaning)
 
 
 def score(arguments: argparse.Namespace, function: str, **inputs: object) -> Any:
@@ -35,11 +40,11 @@ def score(arguments: argparse.Namespace, function: str, **inputs: object) -> Any
 def show(
     arguments: argparse.Namespace, print_text: Callable[..., None], result: object, *more: object
 ) -> None:
-    """Print the result as JSON if that was asked for, or else with `print_text(result, *more)`."""
+    """Print the result as JSON if that was asked for, or else with `print_text`."""
     if arguments.format == "json":
         print_json(result)
     else:
-        print_text(result, *more)
+        print_text(result, *more, details=arguments.details)
 
 
 def responses(arguments: argparse.Namespace) -> dict[str, Path]:

@@ -4,9 +4,11 @@ from pathlib import Path
 
 from paraeval.formats.places import located
 from paraeval.formats.records import Column, Record, json_records
+from paraeval.scorers.anaphora.links import check_key_links, checked_links
 from paraeval.scorers.coreference import clusters, spans
 from paraeval.scorers.coreference.documents import Document, by_name
 from paraeval_client.files import read_lines
+from paraeval_client.results.coreference import AnaphoraDocument
 
 _ANNOTATIONS = ("links", "chains", "pleonastic", "elliptical")
 _COLUMNS = [
@@ -27,17 +29,15 @@ def read_anaphora(
 def _document(record: Record, position: int, is_key: bool) -> Document:
     if not any(map(record.has, _ANNOTATIONS)):
         raise record.error(f"found none of {', '.join(_ANNOTATIONS)}; an empty list will do")
-    document = Document(
-        clusters.document_name(record, position),
-        record.line,
-        words=clusters.document_words(record),
+    found = AnaphoraDocument(
         chains=clusters.checked_field(record, "chains", spans.checked_chains),
-        links=clusters.checked_field(record, "links", spans.checked_links),
+        links=clusters.checked_field(record, "links", checked_links),
         pleonastic=clusters.checked_field(record, "pleonastic", spans.checked_spans),
         elliptical=clusters.checked_field(record, "elliptical", spans.checked_spans),
         language=record.label("language") if record.has("language") else "",
     )
     if is_key:
         with located(record.place):
-            spans.check_key_links(document.links, document.chains)
-    return document
+            check_key_links(found.links, found.chains)
+    name, words = clusters.document_name(record, position), clusters.document_words(record)
+    return Document(name, record.line, words=words, anaphora=found)

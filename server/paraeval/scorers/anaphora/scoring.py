@@ -2,26 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import chain
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from paraeval.arrays import Floats
 from paraeval.formats.places import located
-from paraeval.scorers.anaphora.documents import completed, completed_key
 from paraeval.scorers.anaphora.judging import MEASURES, Judgement
-from paraeval.scorers.coreference.conventions import check_counted_alike
-from paraeval.scorers.coreference.entities import Entities, entities_within
-from paraeval.scorers.coreference.errors import find_errors
-from paraeval.scorers.coreference.spans import check_pairing, checked_documents
+from paraeval.scorers.anaphora.links import check_key_links, checked_links
+from paraeval.scorers.arguments import sides_of
+from paraeval.scorers.coreference import spans
+from paraeval.scorers.coreference.documents import spans_in
+from paraeval.scorers.coreference.entities import entities_within, find_errors
 from paraeval.scorers.measures import counted, measure, rates, ratio
-from paraeval.scorers.uncertainty import estimate, systems_of
-from paraeval_client.errors import LimitError
+from paraeval.scorers.uncertainty import estimate
+from paraeval.text.composing import compose
+from paraeval_client.errors import InputTypeError, LimitError
 from paraeval_client.results.coreference import AnaphoraDocument, AnaphoraResult, SuccessRate
 
 MAX_DOCUMENTS_TIMES_LANGUAGES = 5_000_000
 _SUCCESS_COUNTS = 3  # Pronouns resolved, their credit, and pronouns to resolve.
 _FIRST_SUCCESS_COLUMN = 4 * len(MEASURES)
+_UNDETERMINED_LANGUAGE = "und"
+
+_Documents = Mapping[str, AnaphoraDocument]
 
 
 def anaphora(
@@ -37,92 +41,107 @@ def anaphora(
 
     Counts are added over documents and divided last. Intervals and tests resample documents.
     """
-    scorer = _Scorer(key)
-    systems = [scorer.judge(each, side) for side, each in systems_of(response, baseline).items()]
-    counts = [scorer.counts(judged) for judged, _ in systems]
-    judged, chains = systems[0]
+    ignored: Counter[str] = Counter()
+    sides = spans.checked_sides(sides_of(key, response, baseline), _completed, ignored)
+    gold = sides["key"]
+    for name, document in gold.items():
+        with located(f"key[{name!r}]"):
+            check_key_links(document.links, document.chains)
+    languages = _languages(gold)
+    spans.check_counted_alike({side: _spans(each) for side, each in sides.items()})
+    chains = {
+        side: entities_within({name: one.chains for name, one in each.items()}, side, ignored)
+        for side, each in sides.items()
+    }
+    systems = [_judged(gold, sides[side], side, ignored) for side in list(sides)[1:]]
+    counts = [_counts(gold, judged, languages) for judged in systems]
     measures, successes = _parts(counts[0].sum(axis=0))
     overall, across = _success_rates(successes)
     return AnaphoraResult(
-        **{name: measure(*values) for name, values in measures.items()},
+        **{name: measure(values) for name, values in measures.items()},
         success_rate=_success(overall, successes.sum(axis=0)),
         across_languages=_success(across, successes.sum(axis=0)),
         by_language={
             language: _success(_shares(row), row)
-            for language, row in zip(scorer.languages, successes, strict=True)
+            for language, row in zip(languages, successes, strict=True)
         },
-        documents=len(key),
-        unanswered_documents=scorer.unanswered["response"],
-        ignored=counted(scorer.ignored),
-        estimates=estimate(scorer.scores, counts, resamples=resamples, seed=seed),
-        errors=[error for name in judged if errors for error in judged[name].errors(name)],
-        chain_errors=find_errors(scorer.chains, chains) if errors else [],
+        documents=len(gold),
+        unanswered_documents=len(gold) - len(sides["response"]),
+        ignored=counted(ignored),
+        estimates=estimate(_scores, counts, resamples=resamples, seed=seed),
+        errors=[error for name in gold if errors for error in systems[0][name].errors(name)],
+        chain_errors=find_errors(chains["key"], chains["response"]) if errors else [],
     )
 
 
-class _Scorer:
-    """A row of counts has four for each of `MEASURES`, then three for each language."""
-
-    def __init__(self, key: Mapping[str, AnaphoraDocument]) -> None:
-        self.key = checked_documents(key, completed_key, "key")
-        self.ignored: Counter[str] = Counter()
-        self.unanswered: dict[str, int] = {}
-        self.chains = self._entities(self.key, "key")
-        self.languages = sorted({one.language for one in self.key.values() if one.links})
-        if len(key) * len(self.languages) > MAX_DOCUMENTS_TIMES_LANGUAGES:
-            raise LimitError(
-                f"the key has {len(key):,} documents in {len(self.languages):,} languages, and the "
-                f"limit on their product is {MAX_DOCUMENTS_TIMES_LANGUAGES:,}"
-            )
-
-    def judge(
-        self, response: Mapping[str, AnaphoraDocument], side: str
-    ) -> tuple[dict[str, Judgement], Entities]:
-        documents = checked_documents(response, completed, side)
-        check_pairing(self.key, documents, side)
-        check_counted_alike(_spans(self.key), _spans(documents), side)
-        self.unanswered[side] = len(self.key.keys() - documents)
-        judged = {}
-        for name, key in self.key.items():
-            with located(f"{side}[{name!r}]"):
-                judged[name] = Judgement(key, documents.get(name, AnaphoraDocument()))
-            self.ignored.update(judged[name].ignored(side))
-        return judged, self._entities(documents, side)
-
-    def counts(self, judged: Mapping[str, Judgement]) -> Floats:
-        successes = np.zeros((len(judged), len(self.languages), _SUCCESS_COUNTS))
-        for row, (name, key) in zip(successes, self.key.items(), strict=True):
-            if key.links:
-                row[self.languages.index(key.language)] = judged[name].success_counts()
-        measures = [judgement.measure_counts() for judgement in judged.values()]
-        return np.hstack([measures, successes.reshape(len(judged), -1)])
-
-    def scores(self, sums: Floats) -> dict[str, Floats]:
-        """Return the headline scores of `sums[draws, columns]`, or NaN with nothing to score."""
-        measures, successes = _parts(sums)
-        overall, across = _success_rates(successes)
-        shares = {"success_rate": overall}
-        if len(self.languages) > 1:
-            shares["across_languages"] = across
-        has_pronouns = successes.any(axis=(1, 2))
-        return {
-            f"{name}.{rule}": np.where(has_pronouns, values[:, column], np.nan)
-            for name, values in shares.items()
-            for column, rule in enumerate(("plain", "half_credit"))
-        } | {
-            f"{name}.f1": np.where(counts.any(axis=1), rates(counts).f1, np.nan)
-            for name, counts in measures.items()
-        }
-
-    def _entities(self, documents: Mapping[str, AnaphoraDocument], side: str) -> Entities:
-        chains = {name: document.chains for name, document in documents.items()}
-        return entities_within(chains, self.key, side, self.ignored)
+def _completed(document: AnaphoraDocument) -> AnaphoraDocument:
+    if not isinstance(document, AnaphoraDocument):
+        raise InputTypeError(f"must be an AnaphoraDocument, not {type(document).__name__}")
+    links = checked_links(document.links)
+    linked = DisjointSet(span for link in links for span in link)
+    for pronoun, antecedent in links:
+        linked.merge(pronoun, antecedent)
+    language = compose(document.language).strip().lower()
+    return AnaphoraDocument(
+        links=links,
+        chains=spans.checked_chains(document.chains) or list(map(sorted, linked.subsets())),
+        pleonastic=spans.checked_spans(document.pleonastic),
+        elliptical=spans.checked_spans(document.elliptical),
+        language=language or _UNDETERMINED_LANGUAGE,
+    )
 
 
-def _spans(documents: Mapping[str, AnaphoraDocument]) -> Iterator[tuple[str, int, int]]:
-    for name, each in documents.items():
-        for start, end in chain(*each.chains, *each.links, each.pleonastic, each.elliptical):
-            yield name, start, end
+def _languages(key: _Documents) -> list[str]:
+    languages = sorted({document.language for document in key.values() if document.links})
+    if len(key) * len(languages) > MAX_DOCUMENTS_TIMES_LANGUAGES:
+        raise LimitError(
+            f"the key has {len(key):,} documents in {len(languages):,} languages, and the "
+            f"limit on their product is {MAX_DOCUMENTS_TIMES_LANGUAGES:,}"
+        )
+    return languages
+
+
+def _spans(documents: _Documents) -> Iterator[tuple[str, int, int]]:
+    return ((name, *span) for name, each in documents.items() for span in spans_in(each))
+
+
+def _judged(
+    key: _Documents, response: _Documents, side: str, ignored: Counter[str]
+) -> dict[str, Judgement]:
+    judged = {}
+    for name, gold in key.items():
+        with located(f"{side}[{name!r}]"):
+            judged[name] = Judgement(gold, response.get(name, AnaphoraDocument()))
+        ignored.update(judged[name].ignored(side))
+    return judged
+
+
+def _counts(key: _Documents, judged: Mapping[str, Judgement], languages: list[str]) -> Floats:
+    """A document's row has four counts for each of `MEASURES`, then three for each language."""
+    successes = np.zeros((len(key), len(languages), _SUCCESS_COUNTS))
+    for row, (name, gold) in zip(successes, key.items(), strict=True):
+        if gold.links:
+            row[languages.index(gold.language)] = judged[name].success_counts()
+    measures = [judgement.measure_counts() for judgement in judged.values()]
+    return np.hstack([measures, successes.reshape(len(key), -1)])
+
+
+def _scores(sums: Floats) -> dict[str, Floats]:
+    """Return the headline scores of `sums[draws, columns]`, or NaN with nothing to score."""
+    measures, successes = _parts(sums)
+    overall, across = _success_rates(successes)
+    shares = {"success_rate": overall}
+    if successes.shape[1] > 1:
+        shares["across_languages"] = across
+    has_pronouns = successes.any(axis=(1, 2))
+    return {
+        f"{name}.{rule}": np.where(has_pronouns, values[:, column], np.nan)
+        for name, values in shares.items()
+        for column, rule in enumerate(("plain", "half_credit"))
+    } | {
+        f"{name}.f1": np.where(counts.any(axis=1), rates(counts).f1, np.nan)
+        for name, counts in measures.items()
+    }
 
 
 def _parts(sums: Floats) -> tuple[dict[str, Floats], Floats]:

@@ -4,19 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
 from paraeval.formats.places import located
-from paraeval.scorers.coreference.entities import Contingency, Entities, Margin
-from paraeval.scorers.coreference.errors import find_errors
+from paraeval.scorers.arguments import check_choice, sides_of
+from paraeval.scorers.coreference.entities import Contingency, Entities, Margin, find_errors
 from paraeval.scorers.coreference.headed import Phrase, checked_phrases
 from paraeval.scorers.coreference.matching import paired
 from paraeval.scorers.coreference.measures import all_counts, f1_scores, result_fields
-from paraeval.scorers.coreference.spans import check_choice, check_pairing, checked_documents
+from paraeval.scorers.coreference.spans import checked_sides
 from paraeval.scorers.measures import counted
-from paraeval.scorers.uncertainty import estimate, systems_of
+from paraeval.scorers.uncertainty import estimate
 from paraeval_client.errors import LimitError
 from paraeval_client.results.coreference import CorefResult, HeadedChains, Match, Singletons
 
@@ -39,22 +38,16 @@ def corefud(
     check_choice("singletons", singletons, Singletons)
     ignored: Counter[str] = Counter()
     check = partial(checked_phrases, by_head=match == "head")
-    given = {"key": key, **systems_of(response, baseline)}
-    checked = {side: checked_documents(each, check, side) for side, each in given.items()}
-    names = checked["key"].keys()
-    sides = []
-    for side, documents in checked.items():
-        check_pairing(names, documents, side)
-        ignored[f"{side}_documents_not_in_key"] = len(documents.keys() - names)
-        sides.append(_Side(side, documents, list(names), singletons, ignored))
-    gold, *systems = sides
+    checked = checked_sides(sides_of(key, response, baseline), check, ignored)
+    names = list(checked["key"])
+    gold, *systems = (_Side(*each, names, singletons, ignored) for each in checked.items())
     partners = [_partners(gold, system, match) for system in systems]
     counts = [all_counts(_table(gold, *each)) for each in zip(systems, partners, strict=True)]
     scores = partial(f1_scores, links_of_either=True)
     return CorefResult(
         **result_fields(counts[0].sum(axis=0), links_of_either=True),
         documents=len(names),
-        unanswered_documents=len(names - checked["response"]),
+        unanswered_documents=len(names) - len(checked["response"]),
         ignored=counted(ignored),
         estimates=estimate(scores, counts, resamples=resamples, seed=seed),
         errors=find_errors(*_as_entities(gold, systems[0], partners[0])) if errors else [],
@@ -108,20 +101,14 @@ def _partners(key: _Side, response: _Side, match: Match) -> _Partners:
     return partners
 
 
-class _Shared(NamedTuple):
-    """The entities of a mention on one side, and of its partner on the other."""
-
-    own: list[int]
-    other: list[int]
-
-
-def _shared(one: _Side, other: _Side, partners: _Partners) -> Iterator[_Shared]:
+def _shared(one: _Side, other: _Side, partners: _Partners) -> Iterator[tuple[list[int], list[int]]]:
+    """Yield the entities of each mention on one side, and those of its partner on the other."""
     for name, pairs in partners.items():
         # The official scorer keeps both directions in one table, where the way back prevails.
         either_way = pairs | {found: gold for gold, found in pairs.items()}
         for mention, own in one.entities[name].items():
             if theirs := other.entities[name].get(either_way.get(mention, mention)):
-                yield _Shared(own, theirs)
+                yield own, theirs
 
 
 def _table(key: _Side, response: _Side, partners: _Partners) -> Contingency:

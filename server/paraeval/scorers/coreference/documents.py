@@ -1,14 +1,14 @@
 """Documents as files of coreference or anaphora give them, and whether two files fit together."""
 
-from collections.abc import Iterable, Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 
-from paraeval.scorers.coreference.characters import in_words
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError
-from paraeval_client.results.coreference import Extent, HeadedMention, Link
+from paraeval_client.results.coreference import AnaphoraDocument, Extent, HeadedMention
 
 UNNAMED = "#"
 """A document without a name is named by this and its position, as in `#3`."""
@@ -29,14 +29,14 @@ class Document:
     headed_chains: list[list[HeadedMention]] | None = None
     """Only CoNLL-U has these, in place of `chains`, and `sentence_starts`."""
     sentence_starts: list[int] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
-    pleonastic: list[Extent] = field(default_factory=list)
-    elliptical: list[Extent] = field(default_factory=list)
-    language: str = ""
+    anaphora: AnaphoraDocument = field(default_factory=AnaphoraDocument)
 
     def last_position(self) -> int:
-        spans = chain(*self.chains, *self.links, self.pleonastic, self.elliptical)
-        return max((end for _, end in spans), default=0)
+        return max((end for _, end in chain(*self.chains, spans_in(self.anaphora))), default=0)
+
+
+def spans_in(document: AnaphoraDocument) -> Iterator[Extent]:
+    return chain(*document.chains, *document.links, document.pleonastic, document.elliptical)
 
 
 def by_name(path: Path, documents: Iterable[Document]) -> dict[str, Document]:
@@ -61,7 +61,7 @@ def in_keys_terms(
         response = dict(zip(key, response.values(), strict=True))
     for name, document in response.items():
         if document.counts_characters and name in key and key[name].text != document.text:
-            if (chains := in_words(document.chains, document.text, key[name].words)) is None:
+            if (chains := _in_words(document.chains, document.text, key[name].words)) is None:
                 raise InputError(
                     f"{path}, line {document.line}: its spans count characters, but the key does "
                     "not have its text as words; give fastcoref the key's words, with "
@@ -112,3 +112,20 @@ def _other_text(key: Document, response: Document) -> str | None:
         if word != gold:
             return f"has {word[:40]!r} as word {position + 1}, but the key has {gold[:40]!r}"
     return None
+
+
+def _in_words(chains: list[list[Extent]], text: str, words: list[str]) -> list[list[Extent]] | None:
+    """Return the first and last word that each span touches, or None if the words are another text.
+
+    A span ends after its last character.
+    """
+    tokens = ["".join(word.split()) for word in words]
+    if "".join(tokens) != "".join(text.split()):
+        return None
+    letters = [0, *accumulate(not character.isspace() for character in text)]
+    ends = list(accumulate(map(len, tokens)))
+
+    def extent(start: int, end: int) -> Extent:
+        return bisect_right(ends, letters[start]), bisect_right(ends, letters[end] - 1)
+
+    return [[extent(*span) for span in chain] for chain in chains]

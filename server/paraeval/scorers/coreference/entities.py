@@ -1,27 +1,22 @@
-"""Mentions grouped into entities, and the contingency table of two such groupings."""
+"""Mentions grouped into entities, and where two such groupings agree and disagree."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from paraeval.arrays import Bools, Floats, Ints
-from paraeval_client.results.coreference import Chains
+from paraeval_client.results.coreference import Chains, CorefError, Mention
 
 Entities = dict[tuple[Any, ...], Hashable]
 """Each mention's entity. A mention is (document, start, end), and perhaps more after those."""
 
 
-def entities_within(
-    documents: Mapping[str, Chains], key: Mapping[str, object], side: str, ignored: Counter[str]
-) -> Entities:
-    """Keep the documents that are in the key, and each span in the first chain that has it."""
+def entities_within(documents: Mapping[str, Chains], side: str, ignored: Counter[str]) -> Entities:
+    """Keep each span in the first chain that has it."""
     entities: Entities = {}
     for name, chains in documents.items():
-        if name not in key:
-            ignored[f"{side}_documents_not_in_key"] += 1
-            continue
         before = len(entities)
         for number, chain in enumerate(chains):
             entity = name, number
@@ -133,3 +128,22 @@ def numbered(labels: Iterable[Hashable]) -> Ints:
 
 def totals(groups: Ints, values: Floats | Bools, length: int = 0) -> Floats:
     return np.bincount(groups, values, length).astype(np.float64, copy=False)
+
+
+def find_errors(key: Entities, response: Entities) -> list[CorefError]:
+    """Return the disagreements in the order of the text."""
+    found = [
+        *(CorefError("missing_mention", [[Mention(*one[:3])]]) for one in key.keys() - response),
+        *(CorefError("spurious_mention", [[Mention(*one[:3])]]) for one in response.keys() - key),
+        *(CorefError("divided_entity", groups) for groups in _divided(key, response)),
+        *(CorefError("merged_entities", groups) for groups in _divided(response, key)),
+    ]
+    return sorted(found, key=lambda error: error.groups)
+
+
+def _divided(entities: Entities, other: Entities) -> list[list[list[Mention]]]:
+    """Return the parts of each entity whose mentions the other side puts in several."""
+    parts: dict[Hashable, dict[Hashable, list[Mention]]] = defaultdict(lambda: defaultdict(list))
+    for mention in sorted(entities.keys() & other):
+        parts[entities[mention]][other[mention]].append(Mention(*mention[:3]))
+    return [list(groups.values()) for groups in parts.values() if len(groups) > 1]

@@ -3,24 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from paraeval.arrays import Floats
-from paraeval.scorers.coreference import measures
-from paraeval.scorers.coreference.conventions import check_counted_alike
-from paraeval.scorers.coreference.entities import (
-    Comparison,
-    Contingency,
-    Entities,
-    without_singletons,
-)
-from paraeval.scorers.coreference.errors import find_errors
-from paraeval.scorers.coreference.spans import check_choice, check_pairing, checked_span
+from paraeval.scorers.arguments import check_choice, composed, sides_of
+from paraeval.scorers.coreference import entities, measures
+from paraeval.scorers.coreference.entities import Comparison, Contingency, Entities
+from paraeval.scorers.coreference.spans import check_counted_alike, check_pairing, checked_span
 from paraeval.scorers.measures import counted, measure, rates
-from paraeval.scorers.uncertainty import estimate_recomputed, systems_of
-from paraeval.text.composing import compose
+from paraeval.scorers.uncertainty import estimate_recomputed
 from paraeval_client.errors import InputError, InputTypeError
 from paraeval_client.results.coreference import (
     CorefError,
@@ -33,16 +25,6 @@ from paraeval_client.results.coreference import (
 # What one draw costs, in the units of the limit on resampling.
 _WORK_PER_MENTION = 50
 _SOLVER_STEPS_PER_WORK = 10
-
-
-class _Side(NamedTuple):
-    plain: Entities
-    typed: Entities
-    documents: set[str]
-
-    def without_singletons(self, name: str, ignored: Counter[str]) -> "_Side":
-        plain = without_singletons(self.plain, name, ignored)
-        return _Side(plain, without_singletons(self.typed, name, Counter()), self.documents)
 
 
 def entity_discovery(
@@ -62,78 +44,71 @@ def entity_discovery(
     """
     check_choice("singletons", singletons, Singletons)
     ignored: Counter[str] = Counter()
-    gold = _side(key, "key", ignored)
-    systems = {
-        name: _side(each, name, ignored) for name, each in systems_of(response, baseline).items()
-    }
-    for name, system in systems.items():
-        check_pairing(gold.documents, system.documents, name)
-        check_counted_alike(gold.plain, system.plain, name)
+    given = sides_of(key, response, baseline)
+    typed = {side: _typed_entities(each, side, ignored) for side, each in given.items()}
+    documents = {side: {mention[0] for mention in each} for side, each in typed.items()}
+    for side, names in documents.items():
+        check_pairing(documents["key"], names, side)
+    plain = _untyped(typed)
+    check_counted_alike(plain)
     if singletons == "drop":
-        gold = gold.without_singletons("key", ignored)
-        systems = {name: each.without_singletons(name, ignored) for name, each in systems.items()}
-    documents = sorted(gold.documents.union(*(each.documents for each in systems.values())))
-    compared = {
-        name: [
-            Comparison(gold.plain, system.plain, documents),
-            Comparison(gold.typed, system.typed, documents),
-        ]
-        for name, system in systems.items()
-    }
-    plain, typed = (comparison.as_a_whole() for comparison in compared["response"])
-    typed_mentions, typed_ceafm = _typed_counts(typed)
-    found = systems["response"]
+        for side, each in typed.items():
+            typed[side] = entities.without_singletons(each, side, ignored)
+        plain = _untyped(typed)
+    units = sorted(set().union(*documents.values()))
+    systems = [
+        (Comparison(plain["key"], plain[side], units), Comparison(typed["key"], typed[side], units))
+        for side in list(given)[1:]
+    ]
+    table, typed_table = (comparison.as_a_whole() for comparison in systems[0])
+    typed_mentions, typed_ceafm = map(measure, _typed_counts(typed_table))
     return CorefResult(
-        **measures.result_fields(measures.all_counts(plain)[0]),
-        typed_mentions=measure(*typed_mentions),
-        typed_ceafm=measure(*typed_ceafm),
-        documents=len(gold.documents | found.documents),
-        unanswered_documents=len(gold.documents - found.documents),
+        **measures.result_fields(measures.all_counts(table)[0]),
+        typed_mentions=typed_mentions,
+        typed_ceafm=typed_ceafm,
+        documents=len(documents["key"] | documents["response"]),
+        unanswered_documents=len(documents["key"] - documents["response"]),
         ignored=counted(ignored),
         estimates=estimate_recomputed(
-            [partial(_f1_scores, comparisons) for comparisons in compared.values()],
-            units=len(documents),
+            [partial(_f1_scores, *comparisons) for comparisons in systems],
+            units=len(units),
             resamples=resamples,
             seed=seed,
             linked=True,
-            work=sum(_work(comparisons[0]) for comparisons in compared.values()),
+            work=sum(_work(comparison) for comparison, _ in systems),
         ),
-        errors=find_errors(gold.plain, found.plain) + _wrong_types(gold, found) if errors else [],
+        errors=_errors(plain, typed) if errors else [],
         singletons=singletons,
     )
 
 
-def _side(mentions: Sequence[EntityMention], name: str, ignored: Counter[str]) -> _Side:
-    side = _Side({}, {}, set())
-    for place, mention in enumerate(mentions):
+def _typed_entities(given: Sequence[EntityMention], side: str, ignored: Counter[str]) -> Entities:
+    """A mention is its document, start, end and type. Of those with one span, the first is kept."""
+    by_span: dict[tuple[str, int, int], tuple[str, str]] = {}
+    for place, mention in enumerate(given):
         try:
             if not isinstance(mention, EntityMention):
                 raise InputTypeError(f"must be an EntityMention, not {type(mention).__name__}")
-            document, entity, kind = map(_composed, (mention.document, *mention[3:]))
-            identity = document, *checked_span((mention.start, mention.end))
+            document, entity, kind = map(composed, (mention.document, *mention[3:]))
+            span = document, *checked_span((mention.start, mention.end))
         except InputError as error:
-            raise type(error)(f"{name}[{place}]: {error}") from None
-        if identity in side.plain:
-            ignored[f"repeated_{name}_mentions"] += 1
+            raise type(error)(f"{side}[{place}]: {error}") from None
+        if span in by_span:
+            ignored[f"repeated_{side}_mentions"] += 1
         else:
-            side.plain[identity] = side.typed[*identity, kind] = entity
-            side.documents.add(document)
-    return side
+            by_span[span] = kind, entity
+    return {(*span, kind): entity for span, (kind, entity) in by_span.items()}
 
 
-def _composed(name: str) -> str:
-    return compose(name) if isinstance(name, str) else name
+def _untyped(sides: dict[str, Entities]) -> dict[str, Entities]:
+    return {side: {one[:3]: entity for one, entity in each.items()} for side, each in sides.items()}
 
 
-def _f1_scores(comparisons: list[Comparison], draws: Floats) -> dict[str, Floats]:
-    plain, typed = comparisons
+def _f1_scores(plain: Comparison, typed: Comparison, draws: Floats) -> dict[str, Floats]:
     sums = np.vstack([measures.all_counts(plain.as_a_whole(kept)) for kept in draws > 0])
     typed_sums = np.array([_typed_counts(typed.as_a_whole(kept)) for kept in draws > 0])
-    typed_f1 = rates(typed_sums).f1.T
-    return measures.f1_scores(sums) | {
-        "typed_mentions.f1": typed_f1[0],
-        "typed_ceafm.f1": typed_f1[1],
-    }
+    mentions, ceafm = rates(typed_sums).f1.T
+    return measures.f1_scores(sums) | {"typed_mentions.f1": mentions, "typed_ceafm.f1": ceafm}
 
 
 def _typed_counts(table: Contingency) -> Floats:
@@ -147,10 +122,8 @@ def _work(comparison: Comparison) -> int:
     return _WORK_PER_MENTION * mentions + steps // _SOLVER_STEPS_PER_WORK
 
 
-def _wrong_types(key: _Side, response: _Side) -> list[CorefError]:
-    unmatched = (typed[:-1] for typed in sorted(key.typed.keys() - response.typed))
-    return [
-        CorefError("wrong_type", [[Mention(*mention)]])
-        for mention in unmatched
-        if mention in response.plain
-    ]
+def _errors(plain: dict[str, Entities], typed: dict[str, Entities]) -> list[CorefError]:
+    unmatched = sorted(mention[:3] for mention in typed["key"].keys() - typed["response"])
+    wrong_types = [[[Mention(*span)]] for span in unmatched if span in plain["response"]]
+    found = entities.find_errors(plain["key"], plain["response"])
+    return found + [CorefError("wrong_type", groups) for groups in wrong_types]

@@ -88,7 +88,7 @@ def result_fields(sums: Floats, links_of_either: bool = False) -> dict[str, Any]
     counts = _by_name(sums)
     rows = _means(counts, links_of_either)
     means = {name: MeanMeasure(*values.tolist()) for name, values in rows.items()}
-    return {name: measure(*values) for name, values in counts.items()} | means
+    return {name: measure(values) for name, values in counts.items()} | means
 
 
 def f1_scores(sums: Floats, links_of_either: bool = False) -> dict[str, Floats]:

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from paraeval.report import annotations
-from paraeval.report.annotations import percent
-from paraeval.report.terminal import print_line, print_table
 from paraeval_client.results import coreference as results
 
 Words = Mapping[str, Sequence[str]]
@@ -27,27 +25,28 @@ _LABELS = {
 _GROUPS_SHOWN, _MENTIONS_SHOWN = 5, 3
 
 
-def print_coref(result: results.CorefResult, words: Words) -> None:
-    print_documents(result)
-    if (result.match, result.singletons) != ("exact", "keep"):
-        print_line(f"match: {result.match}, singletons: {result.singletons}")
-    rows = []
-    for name, label in _LABELS.items():
-        if isinstance(value := getattr(result, name), results.MeanMeasure):
-            rows.append([label, *map(percent, (value.precision, value.recall, value.f1))])
-        elif value:
-            rows.append([label, *annotations.measure_cells(value)])
-    print_line()
-    print_table(["measure", *annotations.MEASURE_HEADER], rows)
-    annotations.print_estimates(result.estimates)
-    annotations.print_ignored(result.ignored)
+def print_coref(result: results.CorefResult, words: Words, details: bool) -> None:
+    """The headline is the CoNLL score, or for entity discovery TAC's typed mention CEAF."""
+    name = "typed_ceafm" if result.typed_ceafm else "conll"
+    rules = f"match: {result.match}, singletons: {result.singletons}"
+    annotations.print_answer(
+        f"{_LABELS[name]} F1",
+        getattr(result, name).f1,
+        result.estimates.get(f"{name}.f1"),
+        f"{scope_of(result)} ({rules})",
+    )
+    measures = ((label, getattr(result, name)) for name, label in _LABELS.items())
+    annotations.print_measures("measure", (each for each in measures if each[1]), details)
+    if details:
+        annotations.print_estimates(result.estimates)
     print_chain_errors(result.errors, words)
+    annotations.print_notes([result], details, "the counts")
 
 
-def print_documents(result: results.CorefResult | results.AnaphoraResult) -> None:
+def scope_of(result: results.CorefResult | results.AnaphoraResult) -> str:
     unanswered = result.unanswered_documents
     missing = f", of which {unanswered} missing from the response" if unanswered else ""
-    print_line(f"documents: {result.documents}{missing}")
+    return f"on {result.documents} document{'s' * (result.documents != 1)}{missing}"
 
 
 def print_chain_errors(errors: Sequence[results.CorefError], words: Words) -> None:

@@ -3,18 +3,17 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from paraeval.scorers.coreference.conventions import check_counted_alike
-from paraeval.scorers.coreference.entities import Comparison, entities_within, without_singletons
-from paraeval.scorers.coreference.errors import find_errors
-from paraeval.scorers.coreference.measures import all_counts, f1_scores, result_fields
-from paraeval.scorers.coreference.spans import (
-    check_choice,
-    check_pairing,
-    checked_chains,
-    checked_documents,
+from paraeval.scorers.arguments import check_choice, sides_of
+from paraeval.scorers.coreference.entities import (
+    Comparison,
+    entities_within,
+    find_errors,
+    without_singletons,
 )
+from paraeval.scorers.coreference.measures import all_counts, f1_scores, result_fields
+from paraeval.scorers.coreference.spans import check_counted_alike, checked_chains, checked_sides
 from paraeval.scorers.measures import counted
-from paraeval.scorers.uncertainty import estimate, systems_of
+from paraeval.scorers.uncertainty import estimate
 from paraeval_client.results.coreference import Chains, CorefResult, Singletons
 
 
@@ -34,22 +33,18 @@ def coref(
     """
     check_choice("singletons", singletons, Singletons)
     ignored: Counter[str] = Counter()
-    given = {"key": key, **systems_of(response, baseline)}
-    checked = {side: checked_documents(each, checked_chains, side) for side, each in given.items()}
-    key, sides = checked["key"], {}
-    for side, documents in checked.items():
-        check_pairing(key, documents, side)
-        sides[side] = entities_within(documents, key, side, ignored)
-        if side != "key":
-            check_counted_alike(sides["key"], sides[side], side)
+    checked = checked_sides(sides_of(key, response, baseline), checked_chains, ignored)
+    sides = {side: entities_within(each, side, ignored) for side, each in checked.items()}
+    check_counted_alike(sides)
     if singletons == "drop":
         sides = {side: without_singletons(each, side, ignored) for side, each in sides.items()}
     gold, *systems = sides.values()
-    counts = [all_counts(Comparison(gold, each, sorted(key)).by_document()) for each in systems]
+    names = list(checked["key"])
+    counts = [all_counts(Comparison(gold, each, names).by_document()) for each in systems]
     return CorefResult(
         **result_fields(counts[0].sum(axis=0)),
-        documents=len(key),
-        unanswered_documents=len(key.keys() - checked["response"]),
+        documents=len(names),
+        unanswered_documents=len(names) - len(checked["response"]),
         ignored=counted(ignored),
         estimates=estimate(f1_scores, counts, resamples=resamples, seed=seed),
         errors=find_errors(gold, systems[0]) if errors else [],

@@ -1,17 +1,22 @@
 """Checks on the spans, chains and documents that callers and files supply."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from operator import index
 from reprlib import repr as brief
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, TypeVar, cast
 
 from paraeval.formats.places import located
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError, InputTypeError
-from paraeval_client.results.coreference import Chains, Extent, Link
+from paraeval_client.results.coreference import Extent
 
 Document = TypeVar("Document")
 _END_OF_INT64 = 1 << 63
+
+_Spans = set[tuple[str, int, int]]
+_LEAST_SHARE, _MOST_EMPTY_SHARE = 0.2, 0.05
+_LEAST_WITH_LATE_ENDS, _LEAST_FROM_ONE = 2, 10
 
 
 def checked_span(value: Any) -> Extent:
@@ -48,39 +53,23 @@ def checked_chains(values: Any) -> list[list[Extent]]:
     return list(map(checked_spans, checked_items(values, "chains")))
 
 
-def checked_links(values: Any) -> list[Link]:
-    links = []
-    for spans in map(checked_spans, checked_items(values, "links")):
-        if len(spans) != 2:
-            raise InputError(f"a link is two spans, [pronoun, antecedent], not {brief(spans)}")
-        links.append((spans[0], spans[1]))
-    return links
+def checked_sides(
+    sides: Mapping[str, Any], check: Callable[[Any], Document], ignored: Counter[str]
+) -> dict[str, dict[str, Document]]:
+    """Check the documents of the key and of each system, and drop those that the key lacks."""
+    checked = {side: _checked_documents(each, check, side) for side, each in sides.items()}
+    for side, documents in checked.items():
+        check_pairing(checked["key"], documents, side)
+        for name in documents.keys() - checked["key"].keys():
+            ignored[f"{side}_documents_not_in_key"] += 1
+            del documents[name]
+    return checked
 
 
-def chain_numbers(chains: Chains) -> dict[Extent, int]:
-    """Return each span's chain, or its first if it is in several."""
-    numbers: dict[Extent, int] = {}
-    for number, chain in enumerate(chains):
-        for span in chain:
-            numbers.setdefault(span, number)
-    return numbers
-
-
-def check_key_links(links: Iterable[Link], chains: Chains) -> None:
-    chain_of = chain_numbers(chains)
-    for pronoun, antecedent in links:
-        apart = chains and chain_of.get(pronoun, -1) != chain_of.get(antecedent)
-        if apart or pronoun == antecedent:
-            raise InputError(
-                f"the link from {list(pronoun)} to {list(antecedent)} must join two members of "
-                "one chain"
-            )
-
-
-def checked_documents(
+def _checked_documents(
     documents: Mapping[str, Any], check: Callable[[Any], Document], side: str
 ) -> dict[str, Document]:
-    """Check the documents and sort them by name, so that their order cannot affect resampling."""
+    """They are sorted by name, so that their order cannot affect resampling."""
     if not isinstance(documents, Mapping) or not all(isinstance(name, str) for name in documents):
         raise InputTypeError(f"{side} must be a dict whose keys are the documents' names, as text")
     checked = {}
@@ -90,12 +79,6 @@ def checked_documents(
                 raise InputError("the name is there twice, with accents composed and decomposed")
             checked[name] = check(documents[given])
     return checked
-
-
-def check_choice(name: str, choice: object, choices: object) -> None:
-    """`choices` is a `Literal`."""
-    if choice not in get_args(choices):
-        raise InputError(f"{name} must be {' or '.join(get_args(choices))}, not {choice!r}")
 
 
 def check_pairing(key: Collection[str], response: Collection[str], side: str) -> None:
@@ -113,3 +96,37 @@ def checked_items(values: Any, what: str) -> Iterable[Any]:
     if isinstance(values, str | dict) or not hasattr(values, "__iter__"):
         raise InputTypeError(f"expected a list of {what}, not {brief(values)}")
     return cast(Iterable[Any], values)
+
+
+def check_counted_alike(sides: Mapping[str, Iterable[tuple[Any, ...]]]) -> None:
+    """Refuse spans, as `(document, start, end)`, that mostly match only when one side is moved."""
+    (_, gold), *systems = ((side, set(spans)) for side, spans in sides.items())
+    for side, found in systems:
+        _check_not_moved(gold, found, side)
+
+
+def _check_not_moved(gold: _Spans, found: _Spans, side: str) -> None:
+    exact = len(gold & found)
+    least = max(2 * exact + 1, _LEAST_SHARE * min(len(gold), len(found)))
+    for name, suspect, other in ((side, found, gold), ("key", gold, found)):
+        if len(suspect) < least:
+            continue
+        shortened = _moved(suspect, 0, 1)
+        # With exclusive ends even one word spans two positions, unless the mention is empty.
+        empty = sum(end < start for _, start, end in shortened - other)
+        is_seldom_empty = empty <= _MOST_EMPTY_SHARE * len(suspect)
+        if is_seldom_empty and len(shortened & other) >= max(least, _LEAST_WITH_LATE_ENDS):
+            raise InputError(
+                f"the {name}'s spans seem to have exclusive ends: {len(shortened & other)} would "
+                f"match with 1 taken from each end, and {exact} match now. A span's end is its "
+                "last position, not the one after it"
+            )
+        if (matches := len(_moved(suspect, 1, 1) & other)) >= max(least, _LEAST_FROM_ONE):
+            raise InputError(
+                f"the {name}'s positions seem to count from 1: {matches} spans would match if they "
+                f"were 1 lower, and {exact} match now. Positions count from 0"
+            )
+
+
+def _moved(spans: _Spans, starts: int, ends: int) -> _Spans:
+    return {(document, start - starts, end - ends) for document, start, end in spans}

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paraeval.formats.cells import NumberReader
-from paraeval.scorers.entailment.labels import is_word, number_in
-from paraeval.scorers.entailment.numbering import WHICH_NUMBER, Numbering
+from paraeval.scorers.entailment.labels import WHICH_NUMBER, Numbering, is_label, is_word, number_in
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError
+from paraeval_client.results.entailment import Judgement
 
 _RANKED = re.compile(r"\s*ranked\s*:\s*(yes|no)\s*", re.IGNORECASE)
 _NO_ANSWER = re.compile(r"\s*(#\s.*)?")
@@ -17,13 +17,20 @@ _COLUMN_NAMES = {"entailment", "entails", "t"}
 """Labels that may also head a column."""
 
 
-class LabelLine(NamedTuple):
+class Answer(NamedTuple):
     place: str
     id: str
     """Empty if the label stands alone."""
     label: str
+    """As the file has it."""
     confidence: float | None
-    rank: int | None
+    probability: float | None = None
+    rank: int | None = None
+
+    def judgement(self, numbering: Numbering) -> Judgement:
+        """With a `label`, its `entails` is not read."""
+        label = numbering.word(self.label)
+        return Judgement(self.id, False, self.confidence, self.probability, self.rank, label)
 
 
 def is_label_line(line: str) -> bool:
@@ -33,20 +40,20 @@ def is_label_line(line: str) -> bool:
     name, label, confidence = _split(line)
     if name and label.lower() in _COLUMN_NAMES and not any(map(str.isdecimal, name)):
         return False
-    is_label = (is_word(label) and label != "-") or number_in(label) is not None
-    return bool(_RANKED.fullmatch(line)) or (is_label and not confidence[:1].isalpha())
+    is_answer = is_label(label) and label != "-"
+    return bool(_RANKED.fullmatch(line)) or (is_answer and not confidence[:1].isalpha())
 
 
-def label_lines(path: Path, lines: list[str], numbering: Numbering) -> list[LabelLine]:
+def label_lines(path: Path, lines: list[str], numbering: Numbering) -> list[Answer]:
     numbered = [(at, line) for at, line in enumerate(lines, 1) if not _NO_ANSWER.fullmatch(line)]
     header = _RANKED.fullmatch(numbered[0][1]) if numbered else None
     is_ranked = header is not None and header[1].lower() == "yes"
-    numbers, found = NumberReader(expect_commas=False), list[LabelLine]()
+    numbers, found = NumberReader(expect_commas=False), list[Answer]()
     for number, line in numbered[header is not None :]:
         place = f"{path}, line {number}"
         name, label, figure = _split(line)
         try:
-            if not name and (header or (found and found[0].id) or not _is_label(label)):
+            if not name and (header or (found and found[0].id) or not is_label(label)):
                 raise ValueError("expected ID LABEL [CONFIDENCE]; name a table .csv or .tsv")
             if name and found and not found[0].id:
                 raise ValueError("expected one label, as on the lines above")
@@ -57,12 +64,8 @@ def label_lines(path: Path, lines: list[str], numbering: Numbering) -> list[Labe
             confidence = numbers.read(figure)
         except ValueError as error:
             raise InputError(f"{place}: {error}") from None
-        found.append(LabelLine(place, name, label, confidence, number if is_ranked else None))
+        found.append(Answer(place, name, label, confidence, rank=number if is_ranked else None))
     return found
-
-
-def _is_label(written: str) -> bool:
-    return is_word(written) or number_in(written) is not None
 
 
 def _split(line: str) -> tuple[str, str, str]:

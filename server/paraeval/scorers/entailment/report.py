@@ -4,35 +4,35 @@ from collections.abc import Sequence
 
 from paraeval.report import annotations
 from paraeval.report.annotations import percent
-from paraeval.report.terminal import print_line, print_table
+from paraeval.report.terminal import print_line
 from paraeval_client.results import entailment as results
 
-_SHOWN_REASONS = 5
+_SHOWN_REASONS, _SHOWN_TASKS, _SHOWN_REPETITIONS = 5, 7, 4
+_LONGEST_LINE = annotations.WIDTH - len("  …")
 
 
-def print_scores(result: results.EntailmentResult) -> None:
-    print_table(
-        ["task", "accuracy", "CWS", "average precision", "coverage", "correct", "chance", "p"],
-        ([task, *_cells(scores)] for task, scores in [("all", result), *result.by_task.items()]),
-    )
-    if len(result.by_class) > 2:
-        _print_classes(result)
-    annotations.print_estimates(result.estimates)
-    annotations.print_ignored(result.ignored)
-    annotations.print_errors(
-        ["wrong", "answer"],
-        ([answer.id, answer.label or _label(answer.entails)] for answer in result.errors),
-    )
-
-
-def _print_classes(result: results.EntailmentResult) -> None:
-    rows = [[name, *annotations.measure_cells(each)] for name, each in result.by_class.items()]
-    mean = ["macro average", "", "", percent(result.macro_f1)]
-    annotations.print_section(["class", *annotations.MEASURE_HEADER], [*rows, mean])
+def print_scores(result: results.EntailmentResult, details: bool) -> None:
+    scope = f"on {result.answered} of {result.pairs} pairs"
+    annotations.print_answer("Accuracy", result.accuracy, result.estimates.get("accuracy"), scope)
+    has_tasks = details or len(result.by_task) <= _SHOWN_TASKS
+    tasks = [("all", result), *(result.by_task.items() if has_tasks else ())]
     annotations.print_section(
-        ["gold", *(f"said {name}" for name in result.confusion)],
-        ([gold, *map(str, answers.values())] for gold, answers in result.confusion.items()),
+        ["task", "accuracy", "CWS", "average precision", "coverage", "correct", "chance", "p"],
+        ([task, *_cells(scores)] for task, scores in tasks),
     )
+    if details or len(result.by_class) > 2:
+        annotations.print_measures("class", result.by_class.items(), details)
+        print_line(f"macro F1 {percent(result.macro_f1)}")
+    if details:
+        annotations.print_section(
+            ["gold", *(f"said {name}" for name in result.confusion)],
+            ([gold, *map(str, answers.values())] for gold, answers in result.confusion.items()),
+        )
+        annotations.print_estimates(result.estimates)
+    errors = ([answer.id, answer.label or _label(answer.entails)] for answer in result.errors)
+    annotations.print_errors(["wrong", "answer"], errors)
+    more = "the counts by class" if has_tasks else "each task and the counts by class"
+    annotations.print_notes([result], details, more)
 
 
 def print_run(ids: Sequence[str], predictions: Sequence[results.Prediction]) -> None:
@@ -50,22 +50,27 @@ def print_run(ids: Sequence[str], predictions: Sequence[results.Prediction]) -> 
                 print_line(f"  # {finding.kind}: {' <- '.join(texts)}")
 
 
-def print_redundancy(result: results.RedundancyResult, names: Sequence[str]) -> None:
-    def show(sentence: results.Sentence) -> None:
-        source = f"{names[sentence.document]}: " if len(names) > 1 else ""
-        print_line(f"  {source}{sentence.span.text}")
+def print_redundancy(result: results.RedundancyResult, names: Sequence[str], details: bool) -> None:
+    """Without `details`, the first few pairs are shown, with each sentence cut to one line."""
 
-    for repetition in result.repetitions:
-        print_line(repetition.relation)
-        show(repetition.first)
-        show(repetition.second)
+    def show(text: str) -> None:
+        is_cut = not details and len(text) > _LONGEST_LINE
+        print_line(f"  {text[:_LONGEST_LINE]}…" if is_cut else f"  {text}")
+
+    pairs = len(result.repetitions)
+    scope = f"in {pairs} pair{'s' * (pairs != 1)} of sentences"
+    print_line(f"{percent(result.score)}% of the information is repeated, {scope}")
+    for repetition in result.repetitions[: None if details else _SHOWN_REPETITIONS]:
+        print_line(f"\n{repetition.relation}")
+        for sentence in (repetition.first, repetition.second):
+            show((f"{names[sentence.document]}: " if names[1:] else "") + sentence.span.text)
         shared = (dict.fromkeys([each.first.text, each.second.text]) for each in repetition.shared)
-        print_line(f"  shared: {' | '.join(map(' = '.join, shared))}\n")
-    rows = [*(zip(names, result.documents, strict=True) if len(names) > 1 else ())]
-    print_table(
-        ["document", "redundancy"],
-        ([name, percent(score)] for name, score in [*rows, ("all", result.score)]),
-    )
+        show(f"shared: {' | '.join(map(' = '.join, shared))}")
+    if details:
+        rows = zip(names, map(percent, result.documents), strict=True)
+        annotations.print_section(["document", "redundancy"], rows)
+    else:
+        print_line("\n--details shows every pair in full, and each document's score.")
 
 
 def _cells(scores: results.RunScores) -> list[str]:
@@ -73,7 +78,7 @@ def _cells(scores: results.RunScores) -> list[str]:
         *map(percent, (scores.accuracy, scores.cws, scores.average_precision, scores.coverage)),
         f"{scores.correct}/{scores.answered}",
         percent(scores.chance),
-        "-" if scores.p_value is None else f"{scores.p_value:.4f}",
+        annotations.p_value(scores.p_value),
     ]
 
 

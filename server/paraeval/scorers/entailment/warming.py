@@ -6,7 +6,6 @@ from paraeval.scorers.entailment.redundancy import redundancy
 
 _TEXTS = ["No one was injured.\nThey bombed the factory in 1999.", "The café is closed"]
 _HYPOTHESES = ["The plant was blown up in 1999.\nNobody was hurt.", "Zoë's café isn't open"]
-_UCD_FEATURES = ["rouge2:stem=true", "rougeL:stem=true", "rougeW:stem=true"]
 
 
 def predict(engine: Engine) -> None:
@@ -19,13 +18,6 @@ def predict(engine: Engine) -> None:
             resources=engine.resources,
             limits=engine.limits,
         )
-
-
-def train(engine: Engine) -> None:
-    """Training takes seconds and has no kernels of its own, so only its features are run."""
-    predict(engine)
-    unrestricted = Engine(limits=engine.limits)  # `serve --only` may leave out ROUGE.
-    unrestricted.score(hypotheses=_HYPOTHESES, references=_TEXTS, metrics=_UCD_FEATURES)
 
 
 def find_redundancy(engine: Engine) -> None:

@@ -1,7 +1,7 @@
 """From counts by row to the SF, LDC-MAX and LDC-MEAN rows and their micro and macro averages."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -9,15 +9,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from paraeval.arrays import Floats
-from paraeval.scorers.measures import ratio
+from paraeval.scorers.measures import Rates, rates, ratio
 from paraeval.scorers.slots.counting import row_name
 from paraeval.scorers.slots.pool import RowKey
 from paraeval.scorers.slots.queries import Entry
-from paraeval.stats.f_measure import f_measure
 from paraeval_client.results.slots import SlotCounts, SlotRow, SlotSummary
 
 VARIANTS = ("SF", "LDC-MAX", "LDC-MEAN")
-_HOPS: dict[Literal["0", "1", "ALL"], slice] = {"0": slice(1), "1": slice(1, 2), "ALL": slice(2)}
+_Hop = Literal["0", "1", "ALL"]
+_HOPS: dict[_Hop, slice] = {"0": slice(1), "1": slice(1, 2), "ALL": slice(2)}
 _COUNTS = [field.name for field in fields(SlotCounts)]
 _GT, _RIGHT, _WRONG = map(_COUNTS.index, ("gt", "right", "wrong"))
 # After the counts: precision, recall and F1, and 1 if the row enters macro averages.
@@ -63,52 +63,41 @@ def by_query(rows: list[Variant], queries: list[str]) -> Floats:
 
 def summary(total: Floats, two_hops: bool) -> list[SlotSummary]:
     lines = []
-    for line in _lines(total[np.newaxis], two_hops):
-        precision, recall, f1 = (float(rate[0]) for rate in line.rates)
-        counts = None if line.counts is None else SlotCounts(*map(int, line.counts[0]))
-        lines.append(SlotSummary(line.aggregate, line.hop, precision, recall, f1, counts))
+    for aggregate, hop, own, sums in _lines(total, two_hops):
+        precision, recall, f1 = map(float, own)
+        counts = None if sums is None else SlotCounts(*map(int, sums[: len(_COUNTS)]))
+        lines.append(SlotSummary(aggregate, hop, precision, recall, f1, counts))
     return lines
 
 
 def scores(sums: Floats, two_hops: bool) -> dict[str, Floats]:
     """F1 of every summary line, with precision and recall for both hops together."""
     named = {
-        f"{line.aggregate}.{line.hop}.{name}": rate
-        for line in _lines(sums, two_hops)
-        for name, rate in zip(("precision", "recall", "f1"), line.rates, strict=True)
-        if name == "f1" or line.hop == "ALL"
+        f"{aggregate}.{hop}.{name}": rate
+        for aggregate, hop, own, _ in _lines(sums, two_hops)
+        for name, rate in own._asdict().items()
+        if name == "f1" or hop == "ALL"
     }
     return {name: named[name] for name in sorted(named)}
 
 
-class _Line(NamedTuple):
-    aggregate: str
-    hop: Literal["0", "1", "ALL"]
-    rates: tuple[Floats, ...]  # Each [draws].
-    counts: Floats | None  # [draws, counts]
-
-
-def _lines(sums: Floats, two_hops: bool) -> list[_Line]:
-    lines = []
-    shaped = sums.reshape(len(sums), len(VARIANTS), 2, _WIDTH)
+def _lines(sums: Floats, two_hops: bool) -> Iterator[tuple[str, _Hop, Rates, Floats | None]]:
+    """Yield each summary line's aggregate, hop and rates, and a micro average's sums."""
+    shaped = sums.reshape(*sums.shape[:-1], len(VARIANTS), 2, _WIDTH)
+    hops = {hop: part for hop, part in _HOPS.items() if two_hops or hop != "1"}
     for number, variant in enumerate(VARIANTS):
-        micro, macro = [], []
-        for hop, part in _HOPS.items():
-            if hop != "1" or two_hops:
-                total = shaped[:, number, part].sum(axis=1)
-                means = ratio(total[:, _RATES], total[:, [_IN_MACRO]])
-                micro.append(
-                    _Line(f"{variant}-ALL-Micro", hop, _micro(total), total[:, : len(_COUNTS)])
-                )
-                macro.append(_Line(f"{variant}-ALL-Macro", hop, tuple(means.T), None))
-        lines += macro if variant == "LDC-MEAN" else micro + macro
-    return lines
+        totals = {hop: shaped[..., number, part, :].sum(axis=-2) for hop, part in hops.items()}
+        if variant != "LDC-MEAN":
+            for hop, total in totals.items():
+                yield f"{variant}-ALL-Micro", hop, _micro(total), total
+        for hop, total in totals.items():
+            means = ratio(total[..., _RATES], total[..., [_IN_MACRO]])
+            yield f"{variant}-ALL-Macro", hop, Rates(*means.T), None
 
 
-def _micro(counts: Floats) -> tuple[Floats, Floats, Floats]:
-    precision = ratio(counts[:, _RIGHT], counts[:, _RIGHT] + counts[:, _WRONG])
-    recall = ratio(counts[:, _RIGHT], counts[:, _GT])
-    return precision, recall, f_measure(precision, recall)
+def _micro(counts: Floats) -> Rates:
+    right, wrong, known = (counts[..., column] for column in (_RIGHT, _WRONG, _GT))
+    return rates(np.stack([right, right + wrong, right, known], axis=-1))
 
 
 def _best_entry_points(sf: Variant, entries: dict[str, Entry]) -> Variant:

@@ -115,16 +115,11 @@ def _assertion(row: _Row) -> results.Assertion:
 def _rows(path: Path, encoding: str) -> Iterator[_Row]:
     name = str(path)
     for number, line in enumerate(read_lines(path, encoding), 1):
-        if (text := _without_padding(line)) and not text.lstrip().startswith("#"):
-            yield f"{name}, line {number}", list(map(str.strip, text.split("\t")))
-
-
-def _without_padding(line: str) -> str:
-    """A spreadsheet fills short rows with empty cells, which it may quote."""
-    cells = line.split("\t")
-    while cells and cells[-1].strip() in ("", '""'):
-        cells.pop()
-    return "\t".join(cells)
+        cells = list(map(str.strip, line.split("\t")))
+        while cells and cells[-1] in ("", '""'):  # A spreadsheet pads short rows, and may quote.
+            cells.pop()
+        if cells and not line.lstrip().startswith("#"):
+            yield f"{name}, line {number}", cells
 
 
 def _columns(row: _Row, count: int) -> list[str]:

@@ -1,16 +1,14 @@
-"""Relation labels, one per instance, and fills as (subject, relation, filler)."""
+"""Relation labels, one per instance, and fills as (subject, relation, filler) or as DocRED's."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from paraeval.formats.json_lists import first_line, records_or_lines
 from paraeval.formats.records import Column, Record, read_records
-from paraeval.scorers.slots.docred import is_docred, read_docred
-from paraeval.scorers.slots.tag_reading import tag_labels
-from paraeval.scorers.slots.tags import is_tag
+from paraeval.scorers.slots.tags import is_tag, tag_labels
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError
 from paraeval_client.files import read_lines
@@ -20,11 +18,8 @@ _TAGS = ("labels", "tags", "ner tags")
 _GOLD = Column("relation", ("label", "gold", *_TAGS), last_resorts=_TAGS)
 # A file of predictions may carry the gold relation along.
 _GUESSED_TAGS = ("predictions", "predicted tags", "pred tags", *_TAGS)
-_GUESS = Column(
-    "prediction",
-    ("predicted", "pred", "relation", "label", *_GUESSED_TAGS),
-    last_resorts=_GUESSED_TAGS,
-)
+_GUESSES = ("predicted", "pred", "relation", "label", *_GUESSED_TAGS)
+_GUESS = Column("prediction", _GUESSES, last_resorts=_GUESSED_TAGS)
 _FILL_COLUMNS = [
     Column("subject", aliases=("entity", "head")),
     Column("relation", aliases=("slot", "predicate")),
@@ -32,6 +27,12 @@ _FILL_COLUMNS = [
 ]
 _DIGIT = re.compile(r"\d")
 _ID_WITHOUT_TAB = re.compile(r"([^\s,;]++)(?<=\d)[ ,;]")
+
+_DOCRED_FIELD = re.compile(r'"(?:vertexSet|h_idx)"\s*:|"labels"\s*:\s*\[\s*\{\s*"[htr]"')
+_DOCRED_COLUMNS = [
+    Column("title"),
+    *(Column(name, required=False) for name in ("labels", "h_idx", "t_idx", "r")),
+]
 
 
 class _Row(NamedTuple):
@@ -58,7 +59,7 @@ def read_labels(
 
 def read_fills(path: Path, encoding: str = "utf-8") -> list[list[str]]:
     if is_docred(path, encoding):
-        return read_docred(path, encoding)
+        return _docred_fills(path, encoding)
     records, lines = records_or_lines(path, _FILL_COLUMNS, encoding)
     if any(map(str.strip, lines)):
         raise InputError(f"{path}: expected JSON, or a table named .csv or .tsv")
@@ -155,3 +156,34 @@ def _in_order(guess: Labels, gold: Labels) -> list[str]:
                 raise InputError(f"{place}: the id {name!r} is not in {there.path}")
     by_id = dict(zip(guess.ids, guess.labels, strict=True))
     return [by_id[name] for name in gold.ids]
+
+
+def is_docred(path: Path, encoding: str) -> bool:
+    """A pipe cannot be looked into, since it is read only once."""
+    is_json = path.is_file() and {".json", ".jsonl"} & set(path.suffixes)
+    return bool(is_json) and any(map(_DOCRED_FIELD.search, read_lines(path, encoding)))
+
+
+def _docred_fills(path: Path, encoding: str) -> list[list[str]]:
+    """The facts that its evaluation.py counts. The subject, which is resampled, is the document."""
+    return [
+        [record.label("title"), relation, f"{head} to {tail}"]
+        for record in read_records(path, _DOCRED_COLUMNS, encoding)
+        for head, tail, relation in _docred_facts(record)
+    ]
+
+
+def _docred_facts(record: Record) -> list[tuple[Any, Any, Any]]:
+    labels = record.value("labels")
+    try:
+        if record.has("h_idx"):
+            facts = [(record.value("h_idx"), record.value("t_idx"), record.value("r"))]
+        elif isinstance(labels, dict):  # As the `datasets` library has them.
+            facts = list(zip(labels["head"], labels["tail"], labels["relation_id"], strict=True))
+        else:
+            facts = [(label["h"], label["t"], label["r"]) for label in labels]
+        if all(tuple(map(type, fact)) == (int, int, str) for fact in facts):
+            return facts
+    except (LookupError, TypeError, ValueError):
+        pass
+    raise record.error("expected DocRED's `labels` of h, t and r, or `h_idx`, `t_idx` and `r`")

@@ -9,9 +9,10 @@ from itertools import chain
 import numpy as np
 
 from paraeval.arrays import Floats
+from paraeval.scorers.arguments import sides_of
 from paraeval.scorers.measures import counted, measure, ratio
 from paraeval.scorers.slots.tags import are_tags, tagged_spans
-from paraeval.scorers.uncertainty import estimate, systems_of
+from paraeval.scorers.uncertainty import estimate
 from paraeval.stats.f_measure import f_measure
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError, InputTypeError
@@ -44,7 +45,7 @@ def relations(
     With `negative=""` every label counts. Intervals and tests resample instances, or subjects.
     BIO tags, given flat or by sentence, are scored as spans.
     """
-    given = {"key": key, **systems_of(response, baseline)}
+    given = sides_of(key, response, baseline)
     sides = {name: _items(items, name) for name, items in given.items()}
     tags = {name: [" ".join(item).split() for item in items] for name, items in sides.items()}
     words = {name: list(chain(*sentences)) for name, sentences in tags.items()}
@@ -150,7 +151,7 @@ def _by_relation(gold: _Claims, guessed: _Claims, of_silence: float) -> dict[str
 
 
 def _measure(of_silence: float, correct: float, guessed: float, gold: float) -> Measure:
-    found = measure(correct, guessed, correct, gold)
+    found = measure([correct, guessed, correct, gold])
     return found if guessed else replace(found, precision=of_silence)
 
 

@@ -4,48 +4,46 @@ from collections.abc import Sequence
 from dataclasses import astuple
 
 from paraeval.report import annotations
-from paraeval.report.annotations import percent
-from paraeval.report.terminal import print_line, print_table
+from paraeval.report.annotations import RATES, percent, rate_cells
 from paraeval_client.results.slots import RelationsResult, SlotRow, SlotsResult, SlotSummary
 
-_RATES = ("precision", "recall", "F1")
+_RELATIONS_SHOWN = 12
 _COUNTS = (
     *("GT", "submitted", "correct", "incorrect", "inexact", "parent incorrect"),
     *("unassessed", "duplicate", "right", "wrong", "ignored"),
 )
 
 
-def print_slots(result: SlotsResult, rows: Sequence[SlotRow]) -> None:
-    lines = ([line.aggregate, line.hop, *_rates(line)] for line in result.summary)
-    print_table(["aggregate", "hop", *_RATES], lines, labels=2)
+def print_slots(result: SlotsResult, rows: Sequence[SlotRow], details: bool) -> None:
     totals = [line for line in result.summary if line.aggregate == "SF-ALL-Micro"]
-    columns = [_counts(line) for line in totals]
+    estimate = result.estimates.get("SF-ALL-Micro.ALL.f1")
+    annotations.print_answer("Micro F1", totals[-1].f1, estimate, "over all entry points and hops")
+    lines = ([line.aggregate, line.hop, *rate_cells(line)] for line in result.summary)
+    annotations.print_section(["aggregate", "hop", *RATES], lines, labels=2)
+    if details:
+        counts = zip(_COUNTS, *map(_counts, totals), strict=True)
+        annotations.print_section(["SF counts", *(f"hop {line.hop}" for line in totals)], counts)
+        annotations.print_estimates(result.estimates)
     annotations.print_section(
-        ["SF counts", *(f"hop {line.hop}" for line in totals)], zip(_COUNTS, *columns, strict=True)
+        ["query", "hop", *(_COUNTS if rows and rows[0].counts else ()), *RATES],
+        ([row.query, str(row.hop), *_counts(row), *rate_cells(row)] for row in rows),
     )
-    annotations.print_section(
-        ["query", "hop", *(_COUNTS if rows and rows[0].counts else ()), *_RATES],
-        ([row.query, str(row.hop), *_counts(row), *_rates(row)] for row in rows),
-    )
-    annotations.print_ignored(result.ignored)
-    annotations.print_estimates(result.estimates)
-    annotations.print_errors(
-        ["error", "row", "slot", "filler", "place"], map(astuple, result.errors)
-    )
+    errors = map(astuple, result.errors)
+    annotations.print_errors(["error", "row", "slot", "filler", "place"], errors)
+    annotations.print_notes([result], details, "the counts")
 
 
-def print_relations(result: RelationsResult) -> None:
-    measures = [*result.by_relation.items(), ("micro average", result.micro)]
-    rows = ([name, *annotations.measure_cells(measure)] for name, measure in measures)
-    print_table(["relation", *annotations.MEASURE_HEADER], rows)
-    print_line(f"\nmacro F1 {percent(result.macro_f1)}")
-    annotations.print_ignored(result.ignored)
-    annotations.print_estimates(result.estimates)
+def print_relations(result: RelationsResult, details: bool) -> None:
+    macro = f"and macro F1 {percent(result.macro_f1)}"
+    annotations.print_answer("Micro F1", result.micro.f1, result.estimates.get("f1"), macro)
+    commonest = sorted(result.by_relation.items(), key=lambda each: -each[1].recall_denominator)
+    shown = commonest if details else commonest[:_RELATIONS_SHOWN]
+    annotations.print_measures("relation", [("micro average", result.micro), *shown], details)
+    if details:
+        annotations.print_estimates(result.estimates)
     annotations.print_errors(["instance", "key", "response"], map(astuple, result.errors))
-
-
-def _rates(line: SlotRow | SlotSummary) -> list[str]:
-    return list(map(percent, (line.precision, line.recall, line.f1)))
+    rarer = f" and {len(commonest) - len(shown)} rarer relations" if shown != commonest else ""
+    annotations.print_notes([result], details, f"the counts{rarer}")
 
 
 def _counts(line: SlotRow | SlotSummary) -> list[str]:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Literal
 
 from paraeval.runtime.limits import Limits
+from paraeval.scorers.arguments import check_choice, composed
 from paraeval.scorers.measures import counted
 from paraeval.scorers.slots import aggregates
 from paraeval.scorers.slots.counting import Row, label_rows
@@ -13,9 +14,10 @@ from paraeval.scorers.slots.knowledge_base import resolve
 from paraeval.scorers.slots.pool import Match, Pool
 from paraeval.scorers.slots.queries import entry_points
 from paraeval.scorers.uncertainty import estimate
-from paraeval.scorers.unicode_forms import composed
 from paraeval_client.errors import InputError, InputTypeError
 from paraeval_client.results.slots import Assessment, Query, QueryChoice, Run, SlotsResult
+
+_Penalty = Literal["ignored", "wrong"]
 
 
 def slots(
@@ -25,8 +27,8 @@ def slots(
     run: Run,
     query_ids: Sequence[QueryChoice] = (),
     match: Match = "exact",
-    unassessed: Literal["ignored", "wrong"] = "ignored",
-    duplicates: Literal["ignored", "wrong"] = "wrong",
+    unassessed: _Penalty = "ignored",
+    duplicates: _Penalty = "wrong",
     baseline: Run | None = None,
     resamples: int = 0,
     seed: int = 0,
@@ -38,9 +40,11 @@ def slots(
     With `match="string"` or `"caseless"`, a fill that nobody assessed takes the best judgement of
     the same filler elsewhere. Intervals and tests resample LDC queries.
     """
-    if match not in ("exact", "string", "caseless"):
-        raise InputError(f"match must be exact, string or caseless, not {match!r}")
-    unpenalized = _unpenalized(unassessed=unassessed, duplicate=duplicates)
+    check_choice("match", match, Match)
+    check_choice("unassessed", unassessed, _Penalty)
+    check_choice("duplicates", duplicates, _Penalty)
+    penalties = {"nominal": "ignored", "unassessed": unassessed, "duplicate": duplicates}
+    unpenalized = {label for label, penalty in penalties.items() if penalty == "ignored"}
     # Hop-1 ids are hashes of the fillers as they were written, so the pool composes those itself.
     queries, query_ids, assessments, run, baseline = composed(
         (queries, query_ids, assessments, run, baseline), as_written=("filler", "place")
@@ -76,13 +80,6 @@ def slots(
         estimates=estimate(scores, counts, resamples=resamples, seed=seed),
         errors=[error for row in rows for error in row.errors()] if errors else [],
     )
-
-
-def _unpenalized(**policy: str) -> set[str]:
-    for label, outcome in policy.items():
-        if outcome not in ("ignored", "wrong"):
-            raise InputError(f"{label} fills are 'ignored' or 'wrong', not {outcome!r}")
-    return {"nominal", *(label for label, outcome in policy.items() if outcome == "ignored")}
 
 
 def _rows(run: Run, pool: Pool, ignored: Counter[str], limits: Limits) -> list[Row]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from paraeval.runtime.caller import check_caller
-from paraeval.scorers.templates.matching import Outcome, SlotScorer, unpaired
+from paraeval.scorers.templates.matching import Outcome, SlotScorer
 from paraeval.scorers.templates.normalizing import NormalTemplate
 from paraeval.scorers.templates.rows import whole_percent
 from paraeval_client.errors import InputError
@@ -26,34 +26,24 @@ def align(
     responses: list[NormalTemplate],
     imposed: Sequence[TemplatePair],
     scorer: SlotScorer,
-) -> Iterator[AlignedPair]:
-    """Yield the templates of one message. Those that `imposed` names keep their given partner."""
+) -> list[AlignedPair]:
+    """Pair the templates of one message. Those that `imposed` names keep their given partner."""
     pairs = [
         (_named(keys, pair.key, pair), _named(responses, pair.response, pair)) for pair in imposed
     ]
-    given_keys, given_responses = (
-        {pair.key for pair in imposed},
-        {pair.response for pair in imposed},
-    )
+    given_keys = {pair.key for pair in imposed}
+    given_responses = {pair.response for pair in imposed}
     pairs += _greedy_pairs(
         [key for key in keys if key.id not in given_keys],
         [response for response in responses if response.id not in given_responses],
         scorer,
     )
     partners = {key.id: response for key, response in pairs if key and response}
-    for key in keys:
-        if response := partners.get(key.id):
-            yield AlignedPair(key, response, _outcomes(key, response, scorer))
-        else:
-            yield AlignedPair(
-                key, None, {at: unpaired(fills, []) for at, fills in key.slots.items()}
-            )
     taken = {response.id for response in partners.values()}
-    for alone in responses:
-        if alone.id not in taken:
-            yield AlignedPair(
-                None, alone, {at: unpaired([], fills) for at, fills in alone.slots.items()}
-            )
+    found: list[tuple[NormalTemplate | None, NormalTemplate | None]]
+    found = [(key, partners.get(key.id)) for key in keys]
+    found += [(None, response) for response in responses if response.id not in taken]
+    return [AlignedPair(key, response, scorer.outcomes(key, response)) for key, response in found]
 
 
 def _greedy_pairs(
@@ -81,7 +71,7 @@ def _recall_if_allowed(
     for slot in scorer.normalizer.must_match:
         if (outcomes := scorer.score(key, response, slot)) and not _halves(outcomes):
             return None
-    slots = _outcomes(key, response, scorer)
+    slots = scorer.outcomes(key, response)
     filled = [slot for slot in scorer.normalizer.and_one_of if slot in slots]
     if filled and not any(
         _halves(slots[slot]) or _words(key, slot, scorer) & _words(response, slot, scorer)
@@ -93,14 +83,6 @@ def _recall_if_allowed(
         return 100
     halves, possible = _halves(outcomes), sum(outcome.key is not None for outcome in outcomes)
     return whole_percent(halves / (2 * possible)) if halves else None
-
-
-def _outcomes(
-    key: NormalTemplate, response: NormalTemplate, scorer: SlotScorer
-) -> dict[int, list[Outcome]]:
-    return {
-        slot: scorer.score(key, response, slot) for slot in sorted({*key.slots, *response.slots})
-    }
 
 
 def _halves(outcomes: list[Outcome]) -> int:

@@ -64,12 +64,10 @@ class Counts:
     def errors(self) -> Iterator[TemplateError]:
         for aligned in self.aligned:
             for slot in sorted(aligned.slots.keys() & self._chosen):
+                pair, name = _pair(aligned), self._slots[slot].name
                 for kind, key, response, _ in aligned.slots[slot]:
                     if kind != "correct":
-                        name = self._slots[slot].name
-                        yield TemplateError(
-                            kind, _pair(aligned), name, _shown(key), _shown(response)
-                        )
+                        yield TemplateError(kind, pair, name, _shown(key), _shown(response))
 
     def _add(self, unit: int, aligned: AlignedPair) -> None:
         if aligned.key and aligned.key.optional and not aligned.response:

@@ -12,6 +12,7 @@ Paraphrases = Mapping[tuple[str, str], float]
 # Not tuned. `python -m benchmarks rulings` sets them beside the best ones for MUC-4's rulings.
 PARTIAL_SIMILARITY = 0.5
 CORRECT_SIMILARITY = 0.9
+_BLANK = NormalTemplate("", "", False, {})
 
 
 class Outcome(NamedTuple):
@@ -26,14 +27,21 @@ class SlotScorer(NamedTuple):
     rulings: Rulings
     paraphrases: Paraphrases
 
+    def outcomes(
+        self, key: NormalTemplate | None, response: NormalTemplate | None
+    ) -> dict[int, list[Outcome]]:
+        """Score each slot that either template fills. A template may have no partner."""
+        key, response = key or _BLANK, response or _BLANK
+        return {at: self.score(key, response, at) for at in sorted({*key.slots, *response.slots})}
+
     def score(self, key: NormalTemplate, response: NormalTemplate, slot: int) -> list[Outcome]:
         keys, responses = key.slots.get(slot, []), response.slots.get(slot, [])
         if not keys or not responses:
-            return unpaired(keys, responses)
+            return _unpaired(keys, responses)
         return _SlotMatch(self, key, slot).outcomes(responses)
 
 
-def unpaired(keys: list[NormalFill], responses: list[NormalFill]) -> list[Outcome]:
+def _unpaired(keys: list[NormalFill], responses: list[NormalFill]) -> list[Outcome]:
     """Count fills that earned no credit. Optional key fills cost nothing unless answered."""
     keys = sorted(keys, key=lambda key: key.fill.optional)
     return [
@@ -62,7 +70,7 @@ class _SlotMatch:
                 self._credit("correct", key, equal)
         for rule in (self._by_tag_ruling_or_generality, self._by_paraphrase, self._by_set_value):
             left = [response for response in left if not (self._keys and rule(response))]
-        return self._credited + unpaired(self._keys, left)
+        return self._credited + _unpaired(self._keys, left)
 
     def _by_tag_ruling_or_generality(self, response: NormalFill) -> bool:
         if response.tags and self._first(response, self._grade_with_tag):

@@ -12,7 +12,7 @@ from paraeval.runtime.caller import keep_texts
 from paraeval.runtime.limits import Limits
 from paraeval.runtime.resources import Resources
 from paraeval.scorers.templates.matching import CORRECT_SIMILARITY, PARTIAL_SIMILARITY
-from paraeval.scorers.templates.normalizing import Messages, NormalFill, Normalizer, NormalTemplate
+from paraeval.scorers.templates.normalizing import Messages, Normalizer, NormalTemplate
 from paraeval.text.batch import Texts
 from paraeval_client.errors import InputError
 
@@ -59,12 +59,10 @@ def _string_pairs(
     responses: list[NormalTemplate], keys: list[NormalTemplate], normalizer: Normalizer
 ) -> Iterator[StringPair]:
     for place, slot in enumerate(normalizer.schema.slots):
-        sides: list[list[NormalFill]] = [
-            [form for template in templates for form in template.slots.get(place, [])]
-            for templates in (responses, keys)
-        ]
         for part in ("values", "tags") if slot.kind == "string" else ("tags",):
-            said, known = (
-                {text for form in side for text in getattr(form, part)} for side in sides
-            )
-            yield from product(sorted(said), sorted(known))
+            yield from product(_strings(responses, place, part), _strings(keys, place, part))
+
+
+def _strings(templates: list[NormalTemplate], slot: int, part: str) -> list[str]:
+    fills = (fill for template in templates for fill in template.slots.get(slot, []))
+    return sorted({text for fill in fills for text in getattr(fill, part)})

@@ -8,12 +8,13 @@ official scorer's configuration.
 import functools
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import resources
-from itertools import takewhile
-from typing import Any, Literal, get_args
+from itertools import chain, takewhile
+from typing import Any, Literal
 from unicodedata import normalize
 
+from paraeval.scorers.arguments import check_choice
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError
 from paraeval_client.results.templates import Schema, Slot, SlotKind, Template
@@ -52,14 +53,13 @@ def muc4() -> Schema:
 
 
 def default_schema(
-    key: Iterable[Template], responses: Iterable[Template]
+    key: Sequence[Template], *responses: Sequence[Template]
 ) -> tuple[Literal["MUC-4", "inferred"], Schema]:
     """MUC-4's, if most of the key's slots are its. Otherwise every slot holds plain strings."""
     names = _slot_names(key)
     if 2 * len(names.keys() & slot_places(muc4()).keys()) > len(names):
         return "MUC-4", muc4()
-    names |= {each: name for each, name in _slot_names(responses).items() if each not in names}
-    return "inferred", Schema([Slot(name) for name in names.values()])
+    return "inferred", Schema([Slot(name) for name in _slot_names(chain(key, *responses)).values()])
 
 
 def check(schema: Schema) -> None:
@@ -71,9 +71,7 @@ def check(schema: Schema) -> None:
         if name_key(name) not in known:
             raise InputError(f"the schema names {name!r}, which is not one of its slots")
     for slot in schema.slots:
-        if slot.kind not in get_args(SlotKind):
-            kinds = ", ".join(get_args(SlotKind))
-            raise InputError(f"slot {slot.name}: the type is one of {kinds}, not {slot.kind!r}")
+        check_choice(f"slot {slot.name}: the type", slot.kind, SlotKind)
         for value in slot.parents:
             ancestors(value, slot.parents)
 

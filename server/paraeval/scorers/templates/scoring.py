@@ -9,6 +9,7 @@ import numpy as np
 from paraeval.arrays import Floats, Ints
 from paraeval.runtime.limits import Limits
 from paraeval.runtime.resources import LOCAL, Resources
+from paraeval.scorers.arguments import composed, sides_of
 from paraeval.scorers.measures import counted
 from paraeval.scorers.templates import rows
 from paraeval.scorers.templates.counting import Counts
@@ -16,8 +17,7 @@ from paraeval.scorers.templates.matching import Paraphrases, SlotScorer
 from paraeval.scorers.templates.normalizing import Messages, Normalizer, NormalTemplate, place_of
 from paraeval.scorers.templates.rulings import Rulings
 from paraeval.scorers.templates.schemas import TEMPLATE_ROW, default_schema, subtotals
-from paraeval.scorers.uncertainty import estimate, systems_of
-from paraeval.scorers.unicode_forms import composed
+from paraeval.scorers.uncertainty import estimate
 from paraeval_client.errors import InputError, InputTypeError
 from paraeval_client.results.annotations import Estimate
 from paraeval_client.results.templates import (
@@ -61,16 +61,15 @@ def templates(
     key, response, baseline, schema, rulings, alignment = composed(
         (key, response, baseline, schema, rulings, alignment), as_written=("place",)
     )
-    given = systems_of(response, baseline)
-    _check_messages(key, given)
+    given = sides_of(key, response, baseline)
+    _check_messages(given)
     source: Literal["MUC-4", "inferred", "given"] = "given"
     if schema is None:
-        source, schema = default_schema(key, (each for side in given.values() for each in side))
+        source, schema = default_schema(*given.values())
     normalizer = Normalizer(schema)
     chosen = normalizer.places(text_list(slots, "slots")) or list(range(len(schema.slots)))
     ignored: Counter[str] = Counter()
-    keys = normalizer.messages(key, "key", ignored)
-    systems = [normalizer.messages(side, name, ignored) for name, side in given.items()]
+    keys, *systems = (normalizer.messages(side, name, ignored) for name, side in given.items())
     for system in systems:
         limits.check("cells", _work(keys, system, schema), "the alignment of these templates")
 
@@ -124,14 +123,14 @@ def summary_rows(
     return summary
 
 
-def _check_messages(key: Sequence[Template], responses: dict[str, Sequence[Template]]) -> None:
-    for side, listed in {"key": key, **responses}.items():
+def _check_messages(sides: dict[str, Sequence[Template]]) -> None:
+    for side, listed in sides.items():
         if not all(isinstance(template, Template) for template in listed):
             raise InputTypeError(f"{side} must be a list of Template")
-    known = {template.message for template in key}
+    known = {template.message for template in sides["key"]}
     if not known:
         raise InputError("the key is empty")
-    for side, listed in responses.items():
+    for side, listed in sides.items():
         for position, template in enumerate(listed):
             if template.message not in known:
                 raise InputError(

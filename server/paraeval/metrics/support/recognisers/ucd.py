@@ -3,34 +3,26 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from paraeval.metrics.support.recognisers.recogniser import (
-    Account,
-    Pairs,
-    SlowRecogniser,
-)
+from paraeval.metrics.support.recognisers.recogniser import Account, Pairs, SlowRecogniser
 from paraeval.metrics.support.recognisers.ucd_features import FEATURES, Knowledge, measure
 from paraeval.stats.logistic import checked_number
 from paraeval.text.batch import Batch
 from paraeval.text.wordnet import open_wordnet
 from paraeval_client.results.entailment import Reason
 
-
-class Node(NamedTuple):
-    probability: float
-    """Of entailment among the training pairs that reach it, and never 0 or 1."""
-    feature: str = ""
-    threshold: float = 0.0
-    branches: "tuple[Node, ...]" = ()
-    """For values up to the threshold, and above it. A leaf has none."""
+Tree = dict[str, Any]
+"""As a model file holds it. A node has the `probability` of entailment among the training pairs
+that reach it. Unless it is a leaf, it has a `feature`, a `threshold` and the two `BRANCHES`."""
+BRANCHES = ("up_to", "above")
 
 
 @dataclass(frozen=True)
 class Ucd(SlowRecogniser):
-    tree: Node
+    tree: Tree
     knowledge: Knowledge
     checksum: str
 
@@ -51,19 +43,19 @@ class Ucd(SlowRecogniser):
     def _descend(self, values: dict[str, float]) -> Account:
         """The reasons are the tests on the way down, and then the features that none asked for."""
         node, reasons = self.tree, []
-        while node.branches:
-            value = values[node.feature]
-            branch = node.branches[value > node.threshold]
-            reasons.append(Reason(node.feature, value, _log_odds(branch) - _log_odds(node)))
+        while feature := node.get("feature"):
+            branch = node[BRANCHES[values[feature] > node["threshold"]]]
+            reasons.append(Reason(feature, values[feature], _log_odds(branch) - _log_odds(node)))
             node = branch
         asked = {reason.feature for reason in reasons}
         reasons += [Reason(name, value, 0.0) for name, value in values.items() if name not in asked]
-        return Account(node.probability, reasons, [])
+        return Account(node["probability"], reasons, [])
 
 
 def ucd_from(fields: dict[str, Any], checksum: str) -> Ucd:
     """Read the fields of a model file."""
-    return Ucd(_node_from(fields["tree"]), knowledge_from(fields), checksum)
+    _check_tree(fields["tree"])
+    return Ucd(fields["tree"], knowledge_from(fields), checksum)
 
 
 def knowledge_from(fields: dict[str, Any]) -> Knowledge:
@@ -84,16 +76,16 @@ def _both_ways(listed: dict[str, list[str]]) -> dict[str, frozenset[str]]:
     return {verb: frozenset(others) for verb, others in related.items()}
 
 
-def _node_from(fields: dict[str, Any]) -> Node:
-    if not 0 < (probability := checked_number(fields["probability"])) < 1:
+def _check_tree(node: Tree) -> None:
+    if not 0 < checked_number(node["probability"]) < 1:
         raise ValueError("a node's probability must lie between 0 and 1")
-    if "feature" not in fields:
-        return Node(probability)
-    if fields["feature"] not in FEATURES:
-        raise ValueError(f"the feature {fields['feature']!r} is unknown to this release")
-    branches = _node_from(fields["up_to"]), _node_from(fields["above"])
-    return Node(probability, fields["feature"], checked_number(fields["threshold"]), branches)
+    if "feature" in node:
+        if node["feature"] not in FEATURES:
+            raise ValueError(f"the feature {node['feature']!r} is unknown to this release")
+        checked_number(node["threshold"])
+        for branch in BRANCHES:
+            _check_tree(node[branch])
 
 
-def _log_odds(node: Node) -> float:
-    return math.log(node.probability / (1 - node.probability))
+def _log_odds(node: Tree) -> float:
+    return math.log(node["probability"] / (1 - node["probability"]))
