@@ -131,6 +131,18 @@ def test_health_needs_no_token(guarded):
         assert HealthStub(channel).Check(HealthCheckRequest()).status == HealthCheckResponse.SERVING
 
 
+def test_watchers_of_health_that_come_and_go_do_not_freeze_the_server():
+    """A client of replicas watches each one's health for as long as its channel is open."""
+    with running_server() as server, grpc.insecure_channel(server.address) as channel:
+        watch, earlier = HealthStub(channel).Watch, None
+        for _ in range(500):
+            later = watch(HealthCheckRequest(), timeout=30)
+            if earlier:
+                earlier.cancel()
+            assert next(later).status == HealthCheckResponse.SERVING
+            earlier = later
+
+
 def test_a_restricted_server_says_what_it_offers(guarded):
     client = Client(guarded.address, token=TOKEN)
     assert [metric.name for metric in client.list_metrics()] == ["bleu"]

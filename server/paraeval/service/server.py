@@ -18,6 +18,7 @@ from paraeval import __version__
 from paraeval.service import access, telemetry
 from paraeval.service.calls import Gate, Handler
 from paraeval.service.handlers import handlers
+from paraeval.service.health import Health
 from paraeval.service.heap import keep_heap_small
 from paraeval.service.reference_sets import ReferenceSets
 from paraeval.service.served_engine import ServedEngine
@@ -58,7 +59,7 @@ def serve(settings: Settings) -> None:
     sets = ReferenceSets(settings.max_references_mb << 20)
     server = _grpc_server(settings)
     services = ["", *_add_handlers(server, gate, handlers(sets, engine.offered))]
-    checks = health.HealthServicer()
+    checks = Health()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     reflection.enable_server_reflection(
         [*services[1:], health.SERVICE_NAME, reflection.SERVICE_NAME], server
