@@ -17,11 +17,8 @@ from paraeval_client import Client
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_function_answers_the_clients_call_of_the_same_name(name):
-    declared = FUNCTIONS[name]
     assert getattr(paraeval, name).__name__ == name
-    call = pkgutil.resolve_name(f"paraeval_client.calls.{declared.calls}.{name}")
-    assert call is getattr(Client, name)
-    assert not declared.warm or callable(pkgutil.resolve_name(f"paraeval.{declared.warm}"))
+    assert getattr(Client, name).route in handlers(ReferenceSets(1), ())
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -43,12 +43,6 @@ def look_up(addresses: tuple[str, ...]) -> list[str]:
     ]
 
 
-def has_named_replicas(addresses: tuple[str, ...]) -> bool:
-    """Whether `look_up` could give another answer later."""
-    hosts = [host_and_port(each)[0] for each in addresses if unix_path(each) is None]
-    return len(hosts) > 1 and any(host != "localhost" and not _is_numeric(host) for host in hosts)
-
-
 def target(addresses: tuple[str, ...], numeric: list[str]) -> str:
     """Name the addresses as one gRPC target, which can list only paths or numeric hosts."""
     if paths := [path for path in map(unix_path, addresses) if path is not None]:
@@ -56,14 +50,6 @@ def target(addresses: tuple[str, ...], numeric: list[str]) -> str:
             raise InputError("replicas must be all Unix sockets or all HOST:PORT")
         return "unix:" + ",".join(paths)
     return "ipv6:" + ",".join(numeric) if numeric else f"dns:///{addresses[0]}"
-
-
-def _is_numeric(host: str) -> bool:
-    try:
-        ipaddress.ip_address(host)
-    except ValueError:
-        return False
-    return True
 
 
 def _resolve(host: str) -> list[str]:

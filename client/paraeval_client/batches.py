@@ -63,7 +63,7 @@ class Batch:
         left, right, originals = segments.checked_segments(request.hypotheses, references, sources)
         self._hypotheses, self._lengths = left
         if self._registered is not None:
-            segments.check_counts(len(left.texts), len(self._registered))
+            segments.check_count(len(left.texts), len(self._registered))
         self._texts, self._text_lengths, self._counts = right or ([], [], [0] * len(left.texts))
         self._sources = originals.texts if originals else []
         if self._sources:
@@ -111,9 +111,9 @@ class Batch:
 
     def read(self, connection: Connection, reply: Any) -> Scores:
         results = Scores()
-        # A server of the first release does not name its defaults.
-        specs = self._specs or reply.default_metrics[:] or segments.DEFAULT_METRICS
-        for spec, result in zip(specs, reply.results[:], strict=True):
+        for spec, result in zip(
+            self._specs or reply.default_metrics, reply.results[:], strict=True
+        ):
             connection.check_signature(spec, result.signature)
             results[spec] = _result(result)
         return results
@@ -155,10 +155,9 @@ def register(connection: Connection, request: Any) -> ReferenceSet:
     sources = () if request.sources is None else segments.text_list(request.sources, "sources")
     rows: list[tuple[str, ...]] = [()] * len(sources)
     if request.references is not None:
-        texts, _, counts = segments.flatten_references(request.references)
-        rows = [tuple(texts[start:stop]) for start, stop in pairwise([0, *accumulate(counts)])]
-    if request.sources is not None and len(rows) != len(sources):
-        raise InputError(f"got references for {len(rows)} rows but {len(sources)} sources")
+        rows = list(map(tuple, segments.flatten_references(request.references).groups()))
+    if request.sources is not None:
+        segments.check_rows_of_sources(len(rows), len(sources))
     unnamed = ReferenceSet(
         "", rows, range(len(rows)), tuple(sources), sample_of_rows(rows, sources)
     )

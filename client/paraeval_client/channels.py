@@ -68,8 +68,7 @@ class Channel:
         self.new_replicas: list[str] = []
         """All the replicas' numeric addresses, once they include one that this channel lacks."""
         self.route, self._numeric = route, numeric
-        is_named = addresses.has_named_replicas(route.addresses)
-        self._looked_up = time.monotonic() if is_named else math.inf
+        self._looked_up = time.monotonic() if len(route.addresses) > 1 else math.inf
         self._methods: dict[str, Any] = {}
 
     def watch_names(self) -> None:
@@ -102,9 +101,8 @@ class Channel:
 
 
 _lock = threading.RLock()
-_open: dict[Route, Channel] = {}
-_replaced: list[Channel] = []
-"""Channels that take no new calls, and stay open for those that they have."""
+_open: list[Channel] = []
+"""The last of each route takes new calls. Any others stay open for the calls that they have."""
 _grpc_alive_at_fork = _forked_while_in_use = False
 _last_closed = -math.inf
 
@@ -116,13 +114,13 @@ def borrow(route: Route) -> Channel:
             "workers with multiprocessing_context='spawn', or fork when no future or stream is open"
         )
     with _lock:
-        if route not in _open:
-            _open[route] = Channel(route, addresses.look_up(route.addresses))
-        elif (old := _open[route]).new_replicas:
-            _open[route] = Channel(route, old.new_replicas)
-            _replaced.append(old)
-        _close_replaced()
-        channel = _open[route]
+        own = [channel for channel in _open if channel.route == route]
+        if not own or own[-1].new_replicas:
+            numeric = own[-1].new_replicas if own else addresses.look_up(route.addresses)
+            own.append(Channel(route, numeric))
+            _open.append(own[-1])
+        *replaced, channel = own
+        _close_idle(replaced)
         channel.watch_names()
         channel.users += 1
     return channel
@@ -130,22 +128,16 @@ def borrow(route: Route) -> Channel:
 
 def close_if_idle(route: Route) -> None:
     with _lock:
-        if not _forked_while_in_use:
-            _close_replaced()
-            if route in _open and not _open[route].users:
-                _close(_open.pop(route))
+        _close_idle([channel for channel in _open if channel.route == route])
 
 
-def _close_replaced() -> None:
-    for channel in [channel for channel in _replaced if not channel.users]:
-        _replaced.remove(channel)
-        _close(channel)
-
-
-def _close(channel: Channel) -> None:
+def _close_idle(channels: list[Channel]) -> None:
     global _last_closed
-    channel.grpc.close()
-    _last_closed = time.monotonic()
+    for channel in channels:
+        if not channel.users and not _forked_while_in_use:
+            _open.remove(channel)
+            channel.grpc.close()
+            _last_closed = time.monotonic()
 
 
 def _connect(route: Route, numeric: list[str]) -> grpc.Channel:
@@ -184,8 +176,7 @@ def _before_fork() -> None:
         _lock.release()
         time.sleep(0.002)
         _lock.acquire()
-    for route in {*_open, *(channel.route for channel in _replaced)}:
-        close_if_idle(route)
+    _close_idle(list(_open))
     if not _THREADS.exists():
         _grpc_alive_at_fork = bool(_open) or _last_closed > -math.inf
         return
@@ -199,7 +190,7 @@ def _before_fork() -> None:
 
 
 def _in_use() -> bool:
-    return any(channel.users for channel in [*_open.values(), *_replaced])
+    return any(channel.users for channel in _open)
 
 
 def _has_new_threads() -> bool:

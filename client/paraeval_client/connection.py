@@ -146,11 +146,9 @@ class Connection:
 
 
 def _restored(state: dict[str, Any]) -> Connection:
-    connection = Connection.__new__(Connection)
-    vars(connection).update(state)
     if state["token"] is None:
-        connection.token = os.environ.get("PARAEVAL_TOKEN", "").strip()
-    return connection
+        state = state | {"token": os.environ.get("PARAEVAL_TOKEN", "").strip()}
+    return Connection(**state)
 
 
 # multiprocessing has its own pickler, whose output goes only to another of the job's processes.

@@ -53,3 +53,8 @@ class ReferenceSet(Sequence[Sequence[str]]):
         if isinstance(place, slice):
             return replace(self, rows=self.rows[place])
         return self.every_row[self.rows[place]]
+
+
+def registered_sample(*columns: object) -> list[str]:
+    """What decides the language, if any of a call's columns is a registered set."""
+    return next((column.sample for column in columns if type(column) is ReferenceSet), [])

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 from paraeval_client.errors import InputError, InputTypeError
-from paraeval_client.references import ReferenceSet
+from paraeval_client.references import ReferenceSet, registered_sample
 from paraeval_client.samples import draw_sample
 from paraeval_client.wrapped import check_unwrapped
 
@@ -19,6 +19,11 @@ ReferencesArgument = Iterable[str | Iterable[str]]
 SourcesArgument = Iterable[str] | ReferenceSet
 _NOT_SEQUENCES = (str, bytes, Mapping, Set)
 _SURROGATES = dict.fromkeys(range(0xD800, 0xE000), 0xFFFD)
+_MISCOUNTS = {
+    "references": "references for {} segments; "
+    "references[i] is the string, or list of strings, that belongs to hypotheses[i]",
+    "sources": "{} sources; sources[i] is the one text that hypotheses[i] was made from",
+}
 _T = TypeVar("_T")
 
 
@@ -36,12 +41,14 @@ class FlatReferences(NamedTuple):
     lengths: list[int]
     counts: list[int]
 
-    def rows(self) -> Sequence[str | list[str]]:
-        """Each segment's list of references, or the one that each has."""
-        if len(self.texts) == len(self.counts):
-            return self.texts
+    def groups(self) -> list[list[str]]:
+        """Each segment's references."""
         texts = iter(self.texts)
         return [list(islice(texts, count)) for count in self.counts]
+
+    def rows(self) -> Sequence[str | list[str]]:
+        """As `groups`, but quicker if each segment has one reference, which then stands bare."""
+        return self.texts if len(self.texts) == len(self.counts) else self.groups()
 
 
 class Segments(NamedTuple):
@@ -72,10 +79,10 @@ def checked_segments(
     left, right, originals = sized_texts(hypotheses, "hypotheses"), None, None
     if references is not None:
         right = flatten_references(references)
-        check_counts(len(left.texts), len(right.counts))
+        check_count(len(left.texts), len(right.counts))
     if sources is not None:
         originals = sized_texts(sources, "sources")
-        check_source_count(len(left.texts), len(originals.texts))
+        check_count(len(left.texts), len(originals.texts), "sources")
     return Segments(left, right, originals)
 
 
@@ -86,7 +93,7 @@ def shared_sources(sources: str | Iterable[str] | None, hypotheses: int) -> list
     texts = [sources] if isinstance(sources, str) else text_list(sources, "sources")
     if len(texts) == 1:
         return texts * hypotheses
-    check_source_count(hypotheses, len(texts))
+    check_count(hypotheses, len(texts), "sources")
     return texts
 
 
@@ -137,9 +144,8 @@ def spec_list(metrics: Iterable[Any]) -> list[str]:
 def sample_of(texts: Mapping[str, Any]) -> list[str]:
     """What decides the language of some arguments of `measure`."""
     references, sources = texts.get("references"), texts.get("sources")
-    for column in (references, sources):
-        if isinstance(column, ReferenceSet):
-            return column.sample
+    if ReferenceSet in (type(references), type(sources)):
+        return registered_sample(references, sources)
     if references is not None:
         return draw_sample(flatten_references(references).texts)
     return [] if sources is None else draw_sample(text_list(sources, "sources"))
@@ -169,20 +175,15 @@ def flatten_references(references: ReferencesArgument) -> FlatReferences:
     return FlatReferences(texts, lengths, counts)
 
 
-def check_counts(hypotheses: int, references: int) -> None:
-    if hypotheses != references:
-        raise InputError(
-            f"got {hypotheses} hypotheses but references for {references} segments; "
-            "references[i] is the string, or list of strings, that belongs to hypotheses[i]"
-        )
+def check_count(hypotheses: int, count: int, name: str = "references") -> None:
+    """Refuse a column of `references` or `sources` that has not one row for each hypothesis."""
+    if hypotheses != count:
+        raise InputError(f"got {hypotheses} hypotheses but {_MISCOUNTS[name].format(count)}")
 
 
-def check_source_count(hypotheses: int, sources: int) -> None:
-    if hypotheses != sources:
-        raise InputError(
-            f"got {hypotheses} hypotheses but {sources} sources; "
-            "sources[i] is the one text that hypotheses[i] was made from"
-        )
+def check_rows_of_sources(rows: int, sources: int) -> None:
+    if rows != sources:
+        raise InputError(f"got references for {rows} rows but {sources} sources")
 
 
 def is_table(value: object) -> bool:

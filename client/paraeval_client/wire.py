@@ -3,8 +3,8 @@
 | Python | protobuf |
 |---|---|
 | dataclass, NamedTuple | message with the same field names |
-| str, int, float, bool, bytes, Literal | scalar |
-| list, tuple, set, Sequence, Iterable | repeated |
+| str, int, float, bool, Literal | scalar |
+| list, tuple, Sequence, Iterable | repeated |
 | `str | Sequence[str]` | repeated; a lone string is a list of one |
 | dict | repeated message of two fields, which keeps the order; or map, read in sorted order |
 | tuple of fixed length | message with as many fields, or repeated |
@@ -17,7 +17,7 @@ A field that was left out takes the dataclass's default.
 
 import dataclasses
 import functools
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Mapping
 from itertools import filterfalse
 from operator import attrgetter
 from types import SimpleNamespace, UnionType
@@ -27,7 +27,7 @@ from google.protobuf.descriptor import FieldDescriptor as Field
 
 from paraeval_client.errors import InputError, InputTypeError
 from paraeval_client.results.display import Rows
-from paraeval_client.segments import is_table, without_surrogates
+from paraeval_client.segments import ordered, without_surrogates
 
 Descriptor = Any
 """Of a message or a field. Their classes differ between protobuf's implementations."""
@@ -36,10 +36,8 @@ _NONE = type(None)
 _REJECTIONS = (TypeError, ValueError, OverflowError)
 _EXPECTED = {
     Field.TYPE_DOUBLE: "a number",
-    Field.TYPE_FLOAT: "a number",
     Field.TYPE_BOOL: "True or False",
     Field.TYPE_STRING: "a string",
-    Field.TYPE_BYTES: "bytes",
 }
 _WHOLE = "a whole number in its field's range"
 
@@ -197,17 +195,14 @@ def _nested(kind: Any, field: Descriptor) -> Codec:
 def _scalar(field: Descriptor) -> Codec:
     name, is_text = field.name, field.type == Field.TYPE_STRING
 
-    def write(message: Any, value: object) -> None:
+    def write(message: Any, value: Any) -> None:
         try:
-            setattr(message, name, _text(value) if is_text else value)
+            is_safe = not is_text or str.isascii(value)
+            setattr(message, name, value if is_safe else sendable([value])[0])
         except _REJECTIONS:
             raise _FieldError(_EXPECTED.get(field.type, _WHOLE), value) from None
 
     return Codec(write, attrgetter(name))
-
-
-def _text(value: Any) -> str:
-    return value if str.isascii(value) else sendable([value])[0]
 
 
 def sendable(texts: list[str]) -> list[str]:
@@ -235,13 +230,11 @@ def _extend(container: Any, values: list[Any], field: Descriptor) -> None:
 
 def _sequence(kind: Any, field: Descriptor, lone_string: bool) -> Codec:
     name, origin = field.name, get_origin(kind)
-    build = origin if origin in (tuple, set, frozenset, Rows) else list
+    build = origin if origin in (tuple, Rows) else list
     item = codec(get_args(kind)[0], field.message_type) if field.message_type else None
 
     def write(message: Any, values: Any) -> None:
-        if lone_string and isinstance(values, str):
-            values = [values]
-        listed = _listed(values, unordered=issubclass(origin, Set))
+        listed = [values] if lone_string and isinstance(values, str) else _listed(values)
         if item is None:
             _extend(getattr(message, name), listed, field)
         else:
@@ -293,10 +286,8 @@ def _each(values: list[Any], write: Callable[[Any], None]) -> None:
             raise error.within(f"[{place}]") from None
 
 
-def _listed(values: Any, unordered: bool = False) -> list[Any]:
-    if type(values) is list:
-        return values
-    refused = (str, bytes, Mapping) if unordered else (str, bytes, Mapping, Set)
-    if isinstance(values, refused) or is_table(values) or not isinstance(values, Iterable):
-        raise _FieldError("a list", values)
-    return list(values.to_pylist() if hasattr(values, "to_pylist") else values)
+def _listed(values: Any) -> list[Any]:
+    try:
+        return ordered(values, "")
+    except InputTypeError:
+        raise _FieldError("a list", values) from None

@@ -8,19 +8,14 @@ from paraeval.functions import FUNCTIONS
 __version__ = "0.1.0"
 
 # Imported on first use: numpy and scipy are slow to load.
-_OWN = {
+_HOMES = {
     "Engine": "engine",
-    "score": "api",
-    "finalize": "api",
-    "pairwise": "api",
-    "explain": "api",
-    "list_metrics": "api",
-    "metric": "api",
+    "BatchScorer": "engine.batch_scorer",
+    **dict.fromkeys(["score", "finalize", "pairwise", "explain", "list_metrics", "metric"], "api"),
     "list_tables": "tables.catalog",
     "mbr": "engine.selection",
-    "BatchScorer": "engine.batch_scorer",
+    **FUNCTIONS,
 }
-_HOMES = _OWN | {name: function.module for name, function in FUNCTIONS.items()}
 __all__ = list(_HOMES)
 
 

@@ -1,42 +1,22 @@
-"""The public functions of the studies and scorers. The server offers each under the same name.
+"""The public functions of the studies and scorers, each with its module below `paraeval`.
 
-Modules are named and not imported, which keeps numpy, scipy and gRPC out of `import paraeval`.
+The server answers the client's method of the same name with each. Modules are named and not
+imported, which keeps numpy, scipy and gRPC out of `import paraeval`.
 """
 
-from typing import NamedTuple
-
-
-class Function(NamedTuple):
-    module: str
-    """Below `paraeval`."""
-    calls: str
-    """The class whose RPC it answers, as `module:Class` in `paraeval_client.calls`."""
-    warm: str = ""
-    """If it is slow to start, a `module:function` that takes the engine and runs a small sample."""
-
-
-_STUDIES, _COREFERENCE = "studies:StudyCalls", "coreference:CoreferenceCalls"
-_SLOTS, _ENTAILMENT = "slots:SlotCalls", "entailment:EntailmentCalls"
-
 FUNCTIONS = {
-    "compare": Function("studies.compare.comparison", _STUDIES),
-    "analyse": Function("studies.analyse.analysis", _STUDIES, "studies.warming:analysis"),
-    "correlate": Function("studies.correlate.study", _STUDIES, "studies.warming:study"),
-    "coref": Function("scorers.coreference.scoring", _COREFERENCE),
-    "corefud": Function("scorers.coreference.corefud", _COREFERENCE),
-    "entity_discovery": Function("scorers.coreference.entity_discovery", _COREFERENCE),
-    "anaphora": Function("scorers.anaphora.scoring", _COREFERENCE),
-    "slots": Function("scorers.slots.scoring", _SLOTS),
-    "relations": Function("scorers.slots.relation_scoring", _SLOTS),
-    "templates": Function("scorers.templates.scoring", "templates:TemplateCalls"),
-    "entail_score": Function("scorers.entailment.scoring", _ENTAILMENT),
-    "entail_predict": Function(
-        "scorers.entailment.recognition", _ENTAILMENT, "scorers.entailment.warming:predict"
-    ),
-    "entail_train": Function(
-        "scorers.entailment.recognition", _ENTAILMENT, "scorers.entailment.warming:train"
-    ),
-    "redundancy": Function(
-        "scorers.entailment.redundancy", _ENTAILMENT, "scorers.entailment.warming:find_redundancy"
-    ),
+    "compare": "studies.compare.comparison",
+    "analyse": "studies.analyse.analysis",
+    "correlate": "studies.correlate.study",
+    "coref": "scorers.coreference.scoring",
+    "corefud": "scorers.coreference.corefud",
+    "entity_discovery": "scorers.coreference.entity_discovery",
+    "anaphora": "scorers.anaphora.scoring",
+    "slots": "scorers.slots.scoring",
+    "relations": "scorers.slots.relation_scoring",
+    "templates": "scorers.templates.scoring",
+    "entail_score": "scorers.entailment.scoring",
+    "entail_predict": "scorers.entailment.recognition",
+    "entail_train": "scorers.entailment.recognition",
+    "redundancy": "scorers.entailment.redundancy",
 }

@@ -69,4 +69,4 @@ def test_a_replica_joins_when_its_name_resolves(server_address, guarded, monkeyp
             names["late.test"] = ["127.0.0.1"]
             wait_until(reaches_the_late_one)
             assert busy.grpc.unary_unary("/grpc.health.v1.Health/Check")(b"", 10)
-    assert not channels._replaced
+    assert all(channel.route != busy.route for channel in channels._open)

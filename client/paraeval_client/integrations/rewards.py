@@ -20,7 +20,6 @@ from paraeval_client.specs import LANGUAGE_COLUMNS, formula_of, rows_by_language
 
 _CHOSEN_VALUE = re.compile(r"[:,]\s*value\s*=")
 _SIGNS = {"sum": "+", "product": "*"}
-_CHECK_COUNT = {"references": segments.check_counts, "sources": segments.check_source_count}
 
 
 class Reward:
@@ -90,7 +89,7 @@ class Reward:
             if not isinstance(column, ReferenceSet):
                 given[need] = column = segments.ordered(column, need)
                 judged -= {row for row, cell in enumerate(column) if cell is None}
-            _CHECK_COUNT[need](len(texts), len(column))
+            segments.check_count(len(texts), len(column), need)
         rewards: list[float | None] = [None] * len(texts)
         for code, rows in rows_by_language(columns, sorted(judged)).items():
             taken = {need: _take(column, rows) for need, column in given.items()}
@@ -169,12 +168,13 @@ def _clean(answers: list[str], columns: Mapping[str, Any]) -> dict[str, list[Any
     def clean(texts: Sequence[str]) -> list[str]:
         return [unicodedata.normalize("NFC", segments.without_surrogates(text)) for text in texts]
 
-    _, right, sources = segments.checked_segments(answers, *map(columns.get, _CHECK_COUNT))
-    rows = [clean([row] if isinstance(row, str) else row) for row in right.rows()] if right else []
+    references, sources = columns.get("references"), columns.get("sources")
+    _, right, originals = segments.checked_segments(answers, references, sources)
+    rows = list(map(clean, right.groups())) if right else []
     return {
         "hypotheses": clean(answers),
         "references": [list(filter(str.strip, row)) or row[-1:] for row in rows],
-        "sources": clean(sources.texts) if sources else [],
+        "sources": clean(originals.texts) if originals else [],
     }
 
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Mapping
-from itertools import islice
 from typing import Any
 
 from paraeval_client import segments
@@ -35,27 +34,16 @@ class ComputeMetrics:
         self.tokenizer, self.force = tokenizer, force
         self._scoring = Scoring(metrics, scorer)
         self._batches: list[tuple[list[Tokens], ...]] = []
-        self.references, self.sources = references, None
+        flat = segments.flatten_references(() if references is None else references)
+        self._references, self.sources = flat.groups(), None
+        # Now, and not hours later at the first validation.
+        check_unwrapped(references=self._references, force=force)
+        self._index = LabelIndex(tokenizer, self._references)
         if sources is not None:
             if references is None:
                 raise InputError("sources need references too, by which each row is recognised")
             self.sources = segments.text_list(sources, "sources")
-            if len(self.sources) != len(self._references):
-                rows, count = len(self._references), len(self.sources)
-                raise InputError(f"got references for {rows} rows but {count} sources")
-
-    @property
-    def references(self) -> segments.ReferencesArgument | None:
-        return self._references or None
-
-    @references.setter
-    def references(self, references: segments.ReferencesArgument | None) -> None:
-        flat = segments.flatten_references(() if references is None else references)
-        texts = iter(flat.texts)
-        self._references = [list(islice(texts, count)) for count in flat.counts]
-        if not self.force:  # Now, and not hours later at the first validation.
-            check_unwrapped(references=self._references)
-        self._index = LabelIndex(self.tokenizer, self._references)
+            segments.check_rows_of_sources(len(self._references), len(self.sources))
 
     @property
     def best_model_arguments(self) -> dict[str, Any]:

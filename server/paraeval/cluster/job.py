@@ -2,7 +2,6 @@
 
 import functools
 import shutil
-import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from paraeval.cluster.shards import Shard, count_lines, cut, numbered, read_shar
 from paraeval.engine.batch_scorer import BatchScorer
 from paraeval.engine.core import LOCAL_ENGINE
 from paraeval.engine.corpus import CorpusTotals
-from paraeval.formats.output import open_output, replacing
+from paraeval.formats.output import folder_beside, open_output, replacing
 from paraeval.formats.preprocessing import checked_blocks
 from paraeval.formats.segments import SegmentColumns, record_blocks
 from paraeval.metrics.registry import METRICS, metric_name
@@ -22,7 +21,6 @@ from paraeval.report.scores import Systems
 from paraeval.report.segment_scores import SegmentFile
 from paraeval.report.terminal import progress, tell
 from paraeval.runtime.parallel import usable_cores
-from paraeval_client.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,8 @@ def run_job(job: Job, paths: Sequence[Path], address: str, local_workers: int | 
     if address == LOCAL and built_in:  # Fill the cache once, before the workers all do.
         job.scorer.measure(hypotheses=["a"], references=["a"], sources=["a"], metrics=built_in)
     with ExitStack() as stack:
-        folder = stack.enter_context(_folder_beside(job.output.path)) if job.output else ""
+        # Workers may not see this machine's /tmp.
+        folder = stack.enter_context(folder_beside(job.output.path)) if job.output else ""
         suffix = job.output.path.suffix if job.output else ""
         header, *parts = (Path(folder, f"{at}{suffix}") for at in range(1 + len(shards)))
         workers = max(1, min(local_workers or usable_cores(), len(shards)))
@@ -87,16 +86,6 @@ def _score_shards(client: Any, job: Job, shards: list[Shard], parts: list[Path])
     for future in futures:
         total.merge(finished[future.key])
     return total
-
-
-def _folder_beside(output: Path) -> tempfile.TemporaryDirectory[str]:
-    """Make a scratch folder beside the output, since workers may not see this machine's /tmp."""
-    try:
-        return tempfile.TemporaryDirectory(
-            ".partial", f".{output.name}.", output.absolute().parent, ignore_cleanup_errors=True
-        )
-    except OSError as error:
-        raise InputError(f"cannot write {output}: {error.strerror}") from None
 
 
 def _join(parts: list[Path], output: Path) -> None:

@@ -60,12 +60,10 @@ class BatchScorer:
         """
         texts = {argument: _column(batch, name) for argument, name in self.columns.items()}
         hypotheses, *others = texts.values()
-        if "references" in texts:
-            segments.check_counts(len(hypotheses), len(cells := texts["references"]))
-            # Dask turns a column of lists into their printed forms.
+        for name, cells in texts.items():
+            segments.check_count(len(hypotheses), len(cells), name)
+        if cells := texts.get("references", []):  # Dask turns lists into their printed forms.
             cells[:] = [listed_texts(cell) if isinstance(cell, str) else cell for cell in cells]
-        if "sources" in texts:
-            segments.check_source_count(len(hypotheses), len(texts["sources"]))
         absent = {row for cells in others for row, cell in enumerate(cells) if _is_missing(cell)}
         scores: dict[str, list[float | None]] = {
             spec: [None] * len(hypotheses) for spec in self.signatures
@@ -122,7 +120,7 @@ class BatchScorer:
             language_sample=language_sample,
             force=force or self.force,
         )
-        return {spec: Part(m.signature, m.statistics, m.segments) for spec, m in measured.items()}
+        return {spec: each.part() for spec, each in measured.items()}
 
     def finalize(self, *, metric: str, statistics: Sequence[int]) -> Result:
         """As `paraeval.finalize`. It also knows the names of the scorer's functions."""

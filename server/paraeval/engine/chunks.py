@@ -1,7 +1,7 @@
 """Cutting a request into chunks that fit the processor's cache and share out between threads."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise, product, starmap
 from typing import Any, NamedTuple
@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from paraeval.arrays import Ints
-from paraeval.engine.references import References, row_offsets
-from paraeval.engine.sources import SourceRows, Sources
+from paraeval.engine.references import References, SourceRows, Sources, row_offsets
 from paraeval.metrics.contract import Metric
 from paraeval.text.batch import Batch, find_distinct, spanned
+from paraeval_client.parts import CHARACTERS_PER_TEXT
 from paraeval_client.segments import FlatReferences, Sized
 
 CHUNK_CHARACTERS = 125_000
@@ -22,8 +22,6 @@ _SLOW_FACTOR, _SLOW_TILE_FACTOR = 8, 256
 """Slow metrics get smaller pieces, since work is shared out and stopped only between pieces."""
 _MODEL_FACTOR = 2
 """A model's chunks are small enough to show progress, and large enough to batch by length."""
-_CHARACTERS_PER_TEXT = 16
-"""Added to each text's length, so that a chunk of empty texts is bounded too."""
 
 # glibc gives freed memory back to the system, so that each chunk's arrays would be paged in afresh,
 # until it has seen a block of this size freed. Nothing touches the block, so it costs nothing.
@@ -48,18 +46,14 @@ class Chunk(NamedTuple):
         return (own.start or 0) + at if isinstance(own, slice) else int(own[at])
 
 
-def chunk_size(metrics: Iterable[Metric[Any]]) -> int:
-    size = CHUNK_CHARACTERS
-    for metric in metrics:
-        if metric.word_limit == "slow_words":
-            return CHUNK_CHARACTERS // _SLOW_FACTOR
-        if metric.runs_model:
-            size = CHUNK_CHARACTERS // _MODEL_FACTOR
-    return size
+def chunk_size(metrics: list[Metric[Any]]) -> int:
+    if any(metric.word_limit == "slow_words" for metric in metrics):
+        return CHUNK_CHARACTERS // _SLOW_FACTOR
+    return CHUNK_CHARACTERS // (_MODEL_FACTOR if any(each.runs_model for each in metrics) else 1)
 
 
 def fits_one_chunk(hypotheses: Sized, references: FlatReferences, size: int) -> bool:
-    room = size - _CHARACTERS_PER_TEXT * (len(hypotheses.texts) + len(references.texts))
+    room = size - CHARACTERS_PER_TEXT * (len(hypotheses.texts) + len(references.texts))
     return room >= 0 and sum(hypotheses.lengths) + sum(references.lengths) <= room
 
 
@@ -77,9 +71,7 @@ def split(hypotheses: Sized, references: FlatReferences, size: int) -> Iterator[
     order = np.argsort(find_distinct(firsts)[1], kind="stable")
     for first, last in _cut(costs[order], size):
         own = order[first:last]
-        own_counts = (bounds[own + 1] - bounds[own]).tolist()
-        pack = partial(References, _pick(right, spanned(bounds, own)), own_counts)
-        yield Chunk(own, _pick(left, own), pack, np.arange(last - first))
+        yield Chunk(own, _pick(left, own), partial(_pack, right, bounds, own), np.arange(len(own)))
 
 
 def split_by_source(
@@ -90,13 +82,6 @@ def split_by_source(
     if references:
         bounds = row_offsets(references.texts, references.counts)
         costs += np.add.reduceat(_costs(references.lengths), bounds[:-1])
-
-    def pack_references(own: Ints) -> References | None:
-        if references is None:
-            return None
-        counts = (bounds[own + 1] - bounds[own]).tolist()
-        return References(_pick(references.texts, spanned(bounds, own)), counts)
-
     distinct, places = find_distinct(sources.texts)
     order = np.argsort(places, kind="stable")
     starts = places[order].searchsorted(np.arange(len(distinct) + 1))
@@ -105,7 +90,8 @@ def split_by_source(
         for start, stop in _cut(costs[sharing], size):
             own = sharing[start:stop]
             texts, rows = _pick(hypotheses.texts, own), SourceRows(packed, places[own] - first)
-            yield Chunk(own, texts, partial(pack_references, own), np.arange(len(own)), rows)
+            pack = partial(_pack, references.texts, bounds, own) if references else lambda: None
+            yield Chunk(own, texts, pack, np.arange(len(own)), rows)
 
 
 def split_against(
@@ -134,9 +120,7 @@ def split_by_length(lengths: list[int]) -> Iterator[range]:
 
 def split_matrix(rows: Batch, columns: Batch, metric: Metric[Any]) -> Iterator[tuple[slice, slice]]:
     """Cut a matrix into tiles, square where they can be: a metric may index a tile's texts."""
-    cell = sum(
-        len(side.packed.data) // len(side) + _CHARACTERS_PER_TEXT for side in (rows, columns)
-    )
+    cell = sum(len(side.packed.data) // len(side) + CHARACTERS_PER_TEXT for side in (rows, columns))
     slowness = _SLOW_TILE_FACTOR if metric.word_limit == "slow_words" else 1
     cells = max(1, _TILE_CHARACTERS // (cell * slowness))
     width = _even_step(len(columns), max(math.isqrt(cells), cells // len(rows)))
@@ -159,12 +143,17 @@ def _even_step(total: int, most: int) -> int:
     return math.ceil(total / math.ceil(total / most))
 
 
+def _pack(references: list[str], bounds: Ints, rows: Ints) -> References:
+    counts = (bounds[rows + 1] - bounds[rows]).tolist()
+    return References(_pick(references, spanned(bounds, rows)), counts)
+
+
 def _pick(texts: list[str], places: Ints) -> list[str]:
     return [texts[place] for place in places.tolist()]
 
 
 def _costs(lengths: list[int]) -> Ints:
-    return np.fromiter(lengths, np.int64, len(lengths)) + _CHARACTERS_PER_TEXT
+    return np.fromiter(lengths, np.int64, len(lengths)) + CHARACTERS_PER_TEXT
 
 
 def _cut(costs: Ints, size: int) -> Iterator[tuple[int, int]]:

@@ -24,13 +24,8 @@ Look = Callable[[Chunk, References | None], None]
 
 def measure_chunk(
     chunk: Chunk, metrics: Mapping[str, Metric[Any]], look: Look | None = None
-) -> dict[str, Measurement]:
-    return dict(measure_in_turn(chunk, metrics, look))
-
-
-def measure_in_turn(
-    chunk: Chunk, metrics: Mapping[str, Metric[Any]], look: Look | None = None
 ) -> Iterator[tuple[str, Measurement]]:
+    """Yield each spec's measurement in turn, so that a caller need not hold them all."""
     references = chunk.references()
     with borrow.get()(lambda: _peak(chunk, references, metrics)):
         if look:

@@ -10,13 +10,12 @@ import numpy as np
 from paraeval.arrays import Floats, Ints
 from paraeval.engine import identifying, memory, requests
 from paraeval.engine.chunks import Chunk
-from paraeval.engine.comparing import Look, measure_chunk, measure_in_turn
+from paraeval.engine.comparing import Look, measure_chunk
 from paraeval.engine.explaining import explanation
 from paraeval.engine.lengths import check_references
 from paraeval.engine.matrices import score_matrix
 from paraeval.engine.measurement import Measurement, check_statistics, finalize
-from paraeval.engine.references import CORPUS_COUNTS, SEGMENTS, References
-from paraeval.engine.sources import Sources
+from paraeval.engine.references import CORPUS_COUNTS, SEGMENTS, References, Sources
 from paraeval.engine.strays import Languages, stray_columns
 from paraeval.languages.identification import identify
 from paraeval.metrics.averaged import Plugged
@@ -32,7 +31,7 @@ from paraeval.runtime.resources import LOCAL, Resources
 from paraeval_client import segments
 from paraeval_client.errors import InputError
 from paraeval_client.functions import FunctionMetric, MetricArgument, named_metrics
-from paraeval_client.references import ReferenceSet
+from paraeval_client.references import registered_sample
 from paraeval_client.results.display import Rows
 from paraeval_client.results.scores import Explanation, MetricInfo, Result, Scores
 from paraeval_client.samples import draw_sample, spread
@@ -126,7 +125,7 @@ class Engine:
         """
         texts = segments.checked_segments(hypotheses, references, sources)
         texts.check_unwrapped(may_be_reward=is_part, force=force)
-        sample = segments.given_sample(language_sample) or _registered_sample(references, sources)
+        sample = segments.given_sample(language_sample) or registered_sample(references, sources)
         own = sample or segments.own_sample(texts)
         return self._measure_texts(self._languages(metrics, sample if is_part else own, own), texts)
 
@@ -135,10 +134,6 @@ class Engine:
         flat = segments.flatten_references(references)
         check_references(flat, (), self.limits)
         return References(flat.texts, flat.counts)
-
-    def pack_sources(self, sources: Iterable[str]) -> Sources:
-        """As `pack_references`."""
-        return requests.pack_sources(sources, self.limits)
 
     def measure_against(
         self,
@@ -160,7 +155,7 @@ class Engine:
         sample = segments.given_sample(language_sample) or (whole.sample if whole else ())
         languages = self._languages(metrics, sample, sample)
         sized = segments.sized_texts(hypotheses, "hypotheses")
-        segments.check_counts(len(sized.texts), len(rows))
+        segments.check_count(len(sized.texts), len(rows))
         for packed in (references, sources):
             if isinstance(packed, References) and len(rows):
                 _check_rows(rows, len(packed))
@@ -249,24 +244,24 @@ class Engine:
 
         `sources` is the hypothesis's one source text.
         """
-        given = None if references is None else [segments.flatten_references([references]).texts]
-        originals = segments.shared_sources(sources, 1)
-        texts = segments.checked_segments([hypothesis], given, originals)
+        given = None if references is None else [references]
+        texts = segments.checked_segments([hypothesis], given, segments.shared_sources(sources, 1))
         texts.check_unwrapped(force=force)
+        wanted, originals = (side.texts if side else [] for side in texts[1:])
         own = segments.own_sample(texts)
         sample = segments.given_sample(language_sample) or own
-        need_memory.get()(memory.of_explanation(hypothesis, given[0] if given else []))
+        need_memory.get()(memory.of_explanation(hypothesis, wanted))
         engine, [named] = self.for_metrics([metric])
         spec = identifying.for_one_segment(named, sample, own, engine.metric)
         languages = engine._languages([spec], sample if spec == named else own, own)
         languages.trust_the_sample()
         [measured] = self._measure_texts(languages, texts).values()
-        keep_texts.get()(lambda: memory.of_prepared(originals or []))
-        source = originals[0] if originals else ""
-        result, texts_given = measured.result(), given[0] if given else []
+        keep_texts.get()(lambda: memory.of_prepared(originals))
         explained: Iterator[Explanation] = self._mapper([measured.metric])(
-            lambda parsed: explanation(parsed, result, hypothesis, texts_given, source),
-            [measured.metric],
+            lambda result: explanation(
+                measured.metric, result, hypothesis, wanted, "".join(originals)
+            ),
+            [measured.result()],
         )
         return next(explained)
 
@@ -320,7 +315,7 @@ class Engine:
     ) -> dict[str, Measurement]:
         need_memory.get()(memory.of_scores(count, metrics.values()))
         if isinstance(work, Chunk):
-            measured = measure_chunk(work, metrics, look)
+            measured = dict(measure_chunk(work, metrics, look))
             self.report(count)
             return measured
         measured = {
@@ -332,7 +327,7 @@ class Engine:
 
         def fill(chunk: Chunk) -> list[Ints]:
             counts = []
-            for spec, part in measure_in_turn(chunk, metrics, look):
+            for spec, part in measure_chunk(chunk, metrics, look):
                 measured[spec].rows[chunk.segments] = part.rows
                 counts.append(part.corpus_counts)
             return counts
@@ -353,13 +348,6 @@ def _parse_if_stable(resources: Resources, spec: str) -> Metric[Any] | None:
         if option != "language" and option in options and str in (kind, *get_args(kind)):
             return None
     return parse_metric(spec, resources)
-
-
-def _registered_sample(*columns: object) -> list[str]:
-    for column in columns:
-        if type(column) is ReferenceSet:
-            return column.sample
-    return []
 
 
 def _check_rows(rows: Sequence[int], count: int) -> None:

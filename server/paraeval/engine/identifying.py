@@ -18,8 +18,7 @@ from paraeval.languages.codes import UNDETERMINED, read_language
 from paraeval.languages.identification import contradiction, identify, own_language
 from paraeval.languages.screen import may_stray
 from paraeval.metrics.contract import Metric
-from paraeval.metrics.specs import Parse as Parse
-from paraeval.metrics.specs import in_found_language
+from paraeval.metrics.specs import Parse, in_found_language
 from paraeval_client.errors import InputError, MixedLanguagesError
 from paraeval_client.samples import draw_sample
 

@@ -12,8 +12,7 @@ from paraeval_client.segments import FlatReferences, Sized
 
 
 def check_hypotheses(given: Sized, metrics: Iterable[Metric[Any]], limits: Limits) -> None:
-    if len(given.texts) > limits.segments:
-        limits.check("segments", len(given.texts), "the request")
+    limits.check("segments", len(given.texts), "the request")
     if given.texts and not within_limits(max(given.lengths), metrics, limits):
         _check(given.texts, metrics, limits, "hypotheses[{}]".format)
 
@@ -35,7 +34,7 @@ def check_sources(given: Sized, limits: Limits) -> None:
 def within_limits(characters: int, metrics: Iterable[Metric[Any]], limits: Limits) -> bool:
     """Whether a text of this length is within every limit, however many words it has."""
     for metric in metrics:
-        if characters > _word_limit(metric, limits):
+        if characters > getattr(limits, metric.word_limit):
             return False
     return characters <= limits.characters
 
@@ -48,7 +47,7 @@ def _check(
         if len(text) > limits.characters:
             limits.check("characters", len(text), name(place))
     for metric in metrics:
-        limit, passed = _word_limit(metric, limits), set()
+        limit, passed = getattr(limits, metric.word_limit), set()
         for place, text in enumerate(texts):
             # A short request can name one long registered reference a million times.
             if len(text) > limit and text not in passed:
@@ -57,7 +56,3 @@ def _check(
                     break
                 limits.check(metric.word_limit, offsets[-1], f"for {metric.name}, {name(place)}")
                 passed.add(text)
-
-
-def _word_limit(metric: Metric[Any], limits: Limits) -> int:
-    return int(getattr(limits, metric.word_limit))

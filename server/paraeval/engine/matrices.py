@@ -10,9 +10,8 @@ from paraeval.arrays import Floats
 from paraeval.engine import chunks, memory
 from paraeval.engine.comparing import measure_chunk
 from paraeval.engine.lengths import check_hypotheses, check_references
-from paraeval.engine.references import References
-from paraeval.engine.requests import admit, pack_sources
-from paraeval.engine.sources import SourceRows, Sources, is_needed
+from paraeval.engine.references import References, SourceRows, Sources
+from paraeval.engine.requests import admit, is_needed, pack_sources, reading_references
 from paraeval.metrics.averaged import Averaged
 from paraeval.metrics.contract import Metric
 from paraeval.runtime.caller import borrow, keep_texts, need_memory
@@ -42,7 +41,7 @@ def score_matrix(
         return np.zeros((height, width))
     flat = segments.flatten_references(references)
     check_hypotheses(segments.sized_texts(hypotheses, "hypotheses"), metric.parts, limits)
-    check_references(flat, [part for part in metric.parts if "references" in part.needs], limits)
+    check_references(flat, reading_references(metric.parts), limits)
     columns, packed = References(flat.texts, flat.counts), None
     if is_needed("sources", sources, [metric]) and sources:
         packed = pack_sources(sources, limits)
@@ -72,7 +71,8 @@ def _by_rows(
         texts, own = [hypotheses[row]] * len(every), np.full(len(every), row)
         sourced = SourceRows(sources, own) if sources else None
         chunk = chunks.Chunk(own, texts, lambda: columns, every, sourced)
-        scores[row] = measure_chunk(chunk, {"": metric})[""].segment_scores()
+        [(_, measured)] = measure_chunk(chunk, {metric.name: metric})
+        scores[row] = measured.segment_scores()
         return len(every)
 
     run(fill, range(len(hypotheses)))

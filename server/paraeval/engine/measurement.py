@@ -20,6 +20,7 @@ from paraeval.metrics.averaged import Averaged
 from paraeval.metrics.contract import Metric
 from paraeval.runtime.kernels import kernel
 from paraeval_client.errors import InputError
+from paraeval_client.results.parts import Part
 from paraeval_client.results.scores import Result
 
 
@@ -52,6 +53,9 @@ class Measurement(NamedTuple):
         if self.own_scores:
             scores[list(self.own_scores)] = list(self.own_scores.values())
         return scores
+
+    def part(self) -> Part:
+        return Part(self.signature, self.statistics, self.segments)
 
     def result(self) -> Result:
         counts, is_odd = self.corpus_counts.tolist(), self.has_odd_lines_only

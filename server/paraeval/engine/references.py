@@ -1,11 +1,14 @@
-"""References packed for scoring: blank ones dropped, identical ones prepared once."""
+"""References and sources packed for scoring: blank ones dropped, identical ones prepared once."""
 
+import threading
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from paraeval.arrays import Bytes, Ints
 from paraeval.metrics.contract import Pairing
+from paraeval.metrics.with_sources import ReadsSources
 from paraeval.runtime.kernels import kernel
 from paraeval.text.batch import Texts, running_totals, spanned
 from paraeval.text.survey import BLANK_TEXT, UNSPACED_TEXT, survey
@@ -68,6 +71,25 @@ class References:
         offsets, counts = np.zeros(len(rows) + 1, np.int64), np.zeros(CORPUS_COUNTS, np.int64)
         references = _select(self.texts.places, self.offsets, kinds, rows, offsets, counts)
         return Pairing(hypotheses, references, offsets), counts
+
+
+class Sources(References):
+    """Rows of one source each. Threads can share it, and each metric still prepares it once."""
+
+    def __init__(self, texts: list[str]) -> None:
+        super().__init__(texts, [1] * len(texts))
+        self.lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        self._lock = threading.Lock()
+
+    def prepared_for(self, metric: ReadsSources[Any, Any]) -> Any:
+        with self._lock:
+            return metric.prepare_sources(self.texts.batch(metric.normalize))
+
+
+class SourceRows(NamedTuple):
+    sources: Sources
+    rows: Ints
+    """Each hypothesis's row of `sources`."""
 
 
 @kernel

@@ -9,12 +9,12 @@ import numpy as np
 from paraeval.engine import chunks, memory
 from paraeval.engine.chunks import Chunk
 from paraeval.engine.lengths import check_hypotheses, check_references, check_sources, within_limits
-from paraeval.engine.references import References
-from paraeval.engine.sources import SourceRows, Sources, is_needed
-from paraeval.metrics.contract import Metric
+from paraeval.engine.references import References, SourceRows, Sources
+from paraeval.metrics.contract import Metric, Need
 from paraeval.runtime.caller import keep_texts
 from paraeval.runtime.limits import Limits
 from paraeval_client import segments
+from paraeval_client.errors import InputError
 
 Work = Chunk | Iterable[Chunk]
 """A bare chunk is a whole request that is small enough to need no threads."""
@@ -28,7 +28,7 @@ def split_texts(texts: segments.Segments, asked: Iterable[Metric[Any]], limits: 
     check_hypotheses(hypotheses, metrics, limits)
     references = references if is_needed("references", references, metrics) else None
     if references:
-        check_references(references, _reading_references(metrics), limits)
+        check_references(references, reading_references(metrics), limits)
     size = chunks.chunk_size(metrics)
     if is_needed("sources", sources, metrics) and sources:
         check_sources(sources, limits)
@@ -61,11 +61,11 @@ def split_packed(
             sourced = SourceRows(sources, chosen)
         else:
             sourced = SourceRows(pack_sources(sources, limits), np.arange(len(rows)))
-            segments.check_source_count(len(rows), len(sourced.sources))
+            segments.check_count(len(rows), len(sourced.sources), "sources")
     references = references if is_needed("references", references, metrics) else None
+    reading = reading_references(metrics)
     admit(metrics, references=references, sources=sourced and sourced.sources)
     if references:
-        reading = _reading_references(metrics)
         if not within_limits(references.longest, reading, limits):
             used = segments.flatten_references(map(references.row, rows))
             check_references(used, reading, limits)
@@ -95,5 +95,15 @@ def admit(metrics: Sequence[Metric[Any]], **packed: References | None) -> None:
         texts.admitted.add(metric.signature)
 
 
-def _reading_references(metrics: list[Metric[Any]]) -> list[Metric[Any]]:
+def is_needed(need: Need, given: object, metrics: Iterable[Metric[Any]]) -> bool:
+    """Whether any metric reads these texts. If one does, `given` cannot be None."""
+    for metric in metrics:
+        if need in metric.needs:
+            if given is None:
+                raise InputError(f"{metric.name} needs {need}, and none were given")
+            return True
+    return False
+
+
+def reading_references(metrics: Iterable[Metric[Any]]) -> list[Metric[Any]]:
     return [metric for metric in metrics if "references" in metric.needs]

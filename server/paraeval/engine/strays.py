@@ -15,6 +15,7 @@ from paraeval.languages.codes import UNDETERMINED, Tag, read_language
 from paraeval.languages.identification import contradiction, own_language
 from paraeval.languages.screen import doubtful
 from paraeval.metrics.contract import UNSPACED_SAMPLE, Metric, Need
+from paraeval.metrics.specs import Parse
 from paraeval.text.batch import Batch
 from paraeval_client.errors import InputError
 from paraeval_client.samples import SAMPLE_CHARACTERS
@@ -76,7 +77,7 @@ class Languages:
         specs: Sequence[str],
         sample: Sequence[str],
         own_sample: Sequence[str],
-        parse: identifying.Parse,
+        parse: Parse,
     ) -> None:
         self.metrics: dict[str, Metric[Any]] = {}
         self._parse = parse
@@ -162,7 +163,7 @@ class Languages:
 
 
 def stray_columns(
-    spec: str, metric: Metric[Any], columns: list[str], parse: identifying.Parse
+    spec: str, metric: Metric[Any], columns: list[str], parse: Parse
 ) -> Iterator[tuple[Metric[Any], list[int]]]:
     """Yield the places of a matrix's references in each other language, with its metric."""
     if not (screen := Screen.of(parse(spec), metric)) or screen.is_stated:
@@ -183,7 +184,7 @@ def _by_metric(
     usual: Metric[Any],
     strays: list[tuple[str, str]],
     segments: int,
-    parse: identifying.Parse,
+    parse: Parse,
 ) -> list[tuple[Metric[Any] | None, list[int]]]:
     """Group the places of the (language, text) pairs that the usual metric does not suit.
 

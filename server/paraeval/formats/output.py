@@ -3,7 +3,6 @@
 import csv
 import gzip
 import io
-import secrets
 import shutil
 import sys
 import tempfile
@@ -21,6 +20,17 @@ _HELD_IN_MEMORY = 1 << 20
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
+def folder_beside(output: Path) -> tempfile.TemporaryDirectory[str]:
+    """Make a hidden scratch folder on the file system that will hold the output."""
+    try:
+        with writing(output):
+            return tempfile.TemporaryDirectory(
+                ".partial", f".{output.name}.", output.resolve().parent, ignore_cleanup_errors=True
+            )
+    except OSError as error:
+        raise InputError(f"cannot write {output}: {error.strerror}") from None
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a hidden path to write to. It takes the place of `path` only if the block succeeds."""
@@ -29,22 +39,14 @@ def replacing(path: Path) -> Iterator[Path]:
             yield path
         return
     check_not_an_input(path)
-    target = path.resolve()
-    partial = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")
-    try:
-        with writing(path):
-            partial.touch(exist_ok=False)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    try:
-        if target.exists():
-            shutil.copymode(target, partial)
-        with writing(path):
-            yield partial
+    with folder_beside(path) as folder, writing(path):
+        partial = Path(folder, path.name)
+        partial.touch()
+        if path.exists():
+            shutil.copymode(path, partial)
+        yield partial
         check_not_an_input(path)  # The block may have read more files.
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+        partial.replace(path.resolve())
 
 
 @contextmanager

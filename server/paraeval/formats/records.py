@@ -57,21 +57,17 @@ class _Layout:
     ) -> None:
         self.path, self.delimiter, self.unit, self.width = path, delimiter, unit, len(header)
         absent = [column for column in columns if not column.spellings(header)]
-        nested = {
+        self.nested = {
             column.name: steps
             for column in absent
             if column.required and not delimiter and (steps := nested_path(column.name, header))
         }
-        folders = {
+        self.folders = {
             name: value
             for name, value in partition_values(path).items()
             if any(column.spellings([name]) for column in absent)
         }
-        self.added = [
-            *(functools.partial(nested_field, steps=steps) for steps in nested.values()),
-            *(functools.partial(_constant, value) for value in folders.values()),
-        ]
-        self.header = [*header, *nested, *folders]
+        self.header = [*header, *self.nested, *self.folders]
         self.places = locate_columns(columns, self.header)
         self.with_passages = {column.name for column in columns if column.has_passages}
         self.numbers: dict[str, NumberReader] = defaultdict(
@@ -84,33 +80,14 @@ class _Layout:
         return [places for places in found if places and places[0] < self.width]
 
 
-class _WithAdded:
-    """A row's own cells, and then those that its layout adds."""
-
-    def __init__(self, layout: _Layout, cells: _Cells) -> None:
-        self._layout, self._cells = layout, cells
-
-    def __len__(self) -> int:
-        return len(self._layout.header)
-
-    def __getitem__(self, place: int) -> Any:
-        if place >= self._layout.width:
-            return self._layout.added[place - self._layout.width](self._cells)
-        return self._cells[place] if place < len(self._cells) else None
-
-
-def _constant(value: object, cells: _Cells) -> object:
-    return value
-
-
 class Record:
     """One row. Ask for a cell by its `Column.name`; errors name the file, line and column."""
 
-    __slots__ = ("_cells", "_layout", "line")
+    __slots__ = ("_cells", "_layout", "_size", "line")
 
     def __init__(self, layout: _Layout, line: int, cells: _Cells) -> None:
-        self._layout, self.line = layout, line
-        self._cells = _WithAdded(layout, cells) if layout.added else cells
+        self._layout, self.line, self._cells = layout, line, cells
+        self._size = min(len(cells), layout.width)
 
     @property
     def unit(self) -> str:
@@ -164,7 +141,7 @@ class Record:
         """All the texts of a repeated column, whose cells may hold one text or a list."""
         texts, unquoted = list[str](), list[str]()
         for place in self._layout.places[column]:
-            cell = self._cells[place] if place < len(self._cells) else None
+            cell = self._cells[place] if place < self._size else self._added_cell(place)
             if type(cell) is str:
                 texts += listed_texts(cell) if self._layout.delimiter else (cell,)
             elif type(cell) is list:
@@ -213,7 +190,16 @@ class Record:
             places = [at for at, name in enumerate(self._layout.header) if name == column]
             if len(places) > 1:
                 raise self.error("the header has this name twice", column)
-        return self._cells[places[0]] if places and places[0] < len(self._cells) else None
+        if not places:
+            return None
+        return self._cells[places[0]] if places[0] < self._size else self._added_cell(places[0])
+
+    def _added_cell(self, place: int) -> Any:
+        """A nested field, a folder's value, or None for a cell that a short row lacks."""
+        name = self._layout.header[place]
+        if name in self._layout.nested:
+            return nested_field(self._cells, self._layout.nested[name])
+        return self._layout.folders.get(name)
 
     def _maybe_missing(self, cell: str, column: str) -> InputError:
         cause = f"{cell} may stand for a missing text; leave it blank, or if it is text, quote it"

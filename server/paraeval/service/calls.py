@@ -185,16 +185,15 @@ class Call:
         self.memory.release()
         self._gate.calls.remove(self)
         seconds = time.perf_counter() - self._started
-        if error is None:
-            telemetry.record_call(self._rpc.path, "OK", seconds, self._context)
-            return
         code, details = self._status(error)
         telemetry.record_call(self._rpc.path, code.name, seconds, self._context)
         if isinstance(error, Exception):
             self._context.set_trailing_metadata(((ERROR_TRAILER, type(error).__name__),))
             self._context.abort(code, details[:_LONGEST_ERROR])
 
-    def _status(self, error: BaseException) -> tuple[StatusCode, str]:
+    def _status(self, error: BaseException | None) -> tuple[StatusCode, str]:
+        if error is None:
+            return StatusCode.OK, ""
         if isinstance(error, CallerGoneError | GeneratorExit | grpc.RpcError):
             return StatusCode.CANCELLED, "the caller has gone"
         for kind, code in _CODES.items():

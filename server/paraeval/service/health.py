@@ -15,7 +15,7 @@ class Health(HealthServicer):  # type: ignore[misc]
     same thread take the lock when a watch ends. If the two meet, the whole server stops for good.
     """
 
-    def Watch(self, request: Any, context: Any, send_response_callback: Any = None) -> Any:
+    def Watch(self, request: Any, context: Any, send_response_callback: Any = None) -> Any:  # noqa: N802
         def add_callback(forget: Callable[[], None]) -> None:
             context.add_callback(threading.Thread(target=forget, daemon=True).start)
 

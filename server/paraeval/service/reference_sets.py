@@ -2,17 +2,19 @@
 
 import hashlib
 import threading
-from array import array
 from collections import OrderedDict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+import orjson
+
 from paraeval.engine import Engine, References
-from paraeval.engine.sources import Sources
+from paraeval.engine.references import Sources
+from paraeval.engine.requests import pack_sources
 from paraeval.service import telemetry
-from paraeval_client.errors import InputError, LimitError, UnknownReferencesError
-from paraeval_client.segments import flatten_references
+from paraeval_client.errors import LimitError, UnknownReferencesError
+from paraeval_client.segments import check_rows_of_sources, flatten_references
 
 _GROWTH = 16
 """About how many times its text's size a set takes once a few metrics have prepared it."""
@@ -31,43 +33,32 @@ class ReferenceSet:
 
 
 class Upload:
-    """A set that is being received. Its id does not depend on how it was cut into messages."""
+    """A set that is being received."""
 
     def __init__(self, budget: int) -> None:
         self.rows: list[str | list[str]] = []
-        self.sources: list[str] = []
-        self._distinct_sources: dict[str, tuple[str, bytes]] = {}
-        self._source_digests = hashlib.sha256()
-        self.size = 0
-        self._limit = budget // _GROWTH
-        self._counts, self._lengths, self._texts = (hashlib.sha256() for _ in range(3))
+        self.sources: dict[str, int] = {}
+        """Each distinct one, with its place among them."""
+        self.source_places: list[int] = []
+        self.size, self._limit = 0, budget // _GROWTH
 
-    def add(self, rows: list[str] | list[list[str]], sources: Sequence[str] = ()) -> None:
-        for text in sources:
-            if text not in self._distinct_sources:
-                self._distinct_sources[text] = text, hashlib.sha256(data := text.encode()).digest()
-                self.size += len(data)
-            kept, digest = self._distinct_sources[text]
-            self.sources.append(kept)
-            self._source_digests.update(digest)
-        flat = flatten_references(rows)
-        encoded = "".join(flat.texts).encode()
-        self.size += len(encoded) + _BYTES_PER_TEXT // _GROWTH * (len(flat.texts) + len(sources))
+    def add(self, rows: list[str] | list[list[str]], sources: Sequence[str]) -> None:
+        texts, new = flatten_references(rows).texts, set(sources).difference(self.sources)
+        self.size += len("".join([*texts, *new]).encode())
+        self.size += _BYTES_PER_TEXT // _GROWTH * (len(texts) + len(sources))
         if self.size > self._limit:
             raise LimitError(
                 f"the reference set has more than {self._limit:,} bytes of text; "
                 "`paraeval serve --max-references-mb` raises the limit"
             )
         self.rows += rows
-        self._counts.update(array("Q", flat.counts))
-        self._lengths.update(array("Q", flat.lengths))
-        self._texts.update(encoded)
+        self.source_places += (self.sources.setdefault(text, len(self.sources)) for text in sources)
 
-    @property
-    def id(self) -> str:
-        parts = [self._counts, self._lengths, self._texts]
-        parts += [self._source_digests] if self.sources else []
-        return hashlib.sha256(b"".join(part.digest() for part in parts)).hexdigest()
+    def digest(self) -> str:
+        """It does not depend on how the set was cut into messages."""
+        texts, _, counts = flatten_references(self.rows)
+        content = orjson.dumps([texts, counts, list(self.sources), self.source_places])
+        return hashlib.sha256(content).hexdigest()
 
 
 class ReferenceSets:
@@ -87,15 +78,16 @@ class ReferenceSets:
 
     def add(self, upload: Upload, engine: Engine) -> ReferenceSet:
         """Return the set with this content, which may be there already."""
+        set_id, rows, distinct = upload.digest(), upload.rows, list(upload.sources)
         with suppress(UnknownReferencesError):
-            return self.find(upload.id)
-        rows, sources = upload.rows, upload.sources
-        if rows and sources and len(rows) != len(sources):
-            raise InputError(f"got references for {len(rows)} rows but {len(sources)} sources")
+            return self.find(set_id)
+        sources = [distinct[place] for place in upload.source_places]
+        if rows and sources:
+            check_rows_of_sources(len(rows), len(sources))
         new = ReferenceSet(
-            upload.id,
+            set_id,
             engine.pack_references(rows) if rows or not sources else None,
-            engine.pack_sources(sources) if sources else None,
+            pack_sources(sources, engine.limits) if sources else None,
             upload.size,
         )
         with self._lock:

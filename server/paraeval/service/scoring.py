@@ -1,6 +1,6 @@
 """The handlers of the calls on text metrics."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -9,11 +9,9 @@ from paraeval.engine.selection import signed_selection
 from paraeval.service import telemetry
 from paraeval.service.calls import Call
 from paraeval.service.reference_sets import ReferenceSet, ReferenceSets, Upload
-from paraeval.tables.catalog import list_tables
 from paraeval_client import wire
-from paraeval_client.calls.scoring import MbrRequest, PairwiseRequest, ScoringCalls
+from paraeval_client.calls.scoring import MbrRequest, PairwiseRequest
 from paraeval_client.errors import InputError, LimitError
-from paraeval_client.remote import Remote
 from paraeval_client.results.scores import Selection
 from paraeval_client.segments import DEFAULT_METRICS
 from paraeval_client.v1 import scoring_pb2
@@ -45,9 +43,8 @@ class Scorer:
         if request.reference_set and registered is None:
             registered = self._sets.find(request.reference_set)
         measured = self._measure(request, specs, registered, call.engine)
-        fields = _part_fields if request.partial else _result_fields
         response = scoring_pb2.ScoreResponse(
-            results=[fields(measured[spec]) for spec in specs or measured],
+            results=[_fields(measured[spec], request.partial) for spec in specs or measured],
             default_metrics=() if specs else measured,
         )
         telemetry.SEGMENTS.inc(segments)
@@ -97,19 +94,13 @@ class Scorer:
         return scoring_pb2.RegisterReferencesResponse(id=registered.id, scores=scores)
 
 
-def _result_fields(measurement: Measurement) -> dict[str, Any]:
+def _fields(measurement: Measurement, is_part: bool) -> dict[str, Any]:
     """Return fields for protobuf to convert, which is a few times as quick as `wire`."""
+    if is_part:
+        return vars(measurement.part())
     result = measurement.result()
     details = [{"name": name, "value": value} for name, value in result.details.items()]
     return vars(result) | {"details": details}
-
-
-def _part_fields(measurement: Measurement) -> dict[str, Any]:
-    return {
-        "segments": measurement.segments,
-        "signature": measurement.signature,
-        "statistics": measurement.statistics,
-    }
 
 
 def _rows(request: Any) -> list[str] | list[list[str]]:
@@ -129,28 +120,6 @@ def _sources(request: Any) -> list[str]:
     if max(places) >= len(texts):
         raise InputError(f"source_places has {max(places)}, for {len(texts)} sources")
     return [texts[place] for place in places]
-
-
-def answer(remote: Remote[..., Any], message: Any, function: Callable[..., Any], **own: Any) -> Any:
-    """Call a function with the fields of a request, and encode its result as the reply."""
-    outcome = function(**vars(wire.decode(message, remote.request)), **own)
-    return wire.encode(outcome, remote.result, remote.rpc.response_class)
-
-
-def finalize(message: Any, call: Call) -> Any:
-    return answer(ScoringCalls.finalize, message, call.engine.finalize)
-
-
-def explain(message: Any, call: Call) -> Any:
-    return answer(ScoringCalls.explain, message, call.engine.explain)
-
-
-def metrics(message: Any, call: Call) -> Any:
-    return answer(ScoringCalls.list_metrics, message, call.engine.list_metrics)
-
-
-def tables(message: Any, call: Call) -> Any:
-    return answer(ScoringCalls.list_tables, message, list_tables, resources=call.engine.resources)
 
 
 def matrix(message: Any, call: Call) -> Iterator[Any]:

@@ -1,9 +1,11 @@
 """The metrics and tasks that a server offers."""
 
 import functools
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable, Sequence
 from typing import Any
 
+import paraeval
 from paraeval.engine.core import REMEMBERED_SPECS, Engine
 from paraeval.functions import FUNCTIONS
 from paraeval.metrics.contract import Metric
@@ -17,6 +19,7 @@ from paraeval_client.results.display import Rows
 from paraeval_client.results.scores import MetricInfo
 
 _LONGEST_SPEC = 1_000
+_signature = functools.cache(inspect.signature)
 
 
 class ServedEngine(Engine):
@@ -46,6 +49,16 @@ class ServedEngine(Engine):
                 cause = f"its operator can add it with `paraeval serve --neural {name}`"
             raise InputError(f"this server does not offer {name}: {cause}")
         return parse_metric(spec, self.resources)
+
+
+def public_function(name: str, engine: Engine) -> Callable[..., Any]:
+    """`paraeval.NAME`, set to work with this engine, its files and its limits."""
+    if method := getattr(engine, name, None):
+        return method  # type: ignore[no-any-return]
+    function = getattr(paraeval, name)
+    supplied = {"engine": engine, "resources": engine.resources, "limits": engine.limits}
+    taken = supplied.keys() & _signature(function).parameters
+    return functools.partial(function, **{key: supplied[key] for key in taken})
 
 
 def _names(chosen: Sequence[str], known: list[str]) -> list[str]:

@@ -66,7 +66,8 @@ def serve(settings: Settings) -> None:
     )
     address = access.bind(server, settings)
     prometheus = _export_metrics(settings.prometheus, gate, sets) if settings.prometheus else None
-    _report(checks, services, health_pb2.HealthCheckResponse.NOT_SERVING)
+    for service in services:
+        checks.set(service, health_pb2.HealthCheckResponse.NOT_SERVING)
     server.start()
     try:
         telemetry.log("starting", address=address, prometheus=prometheus, version=__version__)
@@ -78,7 +79,8 @@ def serve(settings: Settings) -> None:
         for number in _STOP_SIGNALS:
             signal.signal(number, lambda *_: os._exit(1) if stop.is_set() else stop.set())
         gate.closed_because = None
-        _report(checks, services, health_pb2.HealthCheckResponse.SERVING)
+        for service in services:
+            checks.set(service, health_pb2.HealthCheckResponse.SERVING)
         telemetry.log("ready", address=address, seconds=round(time.monotonic() - started, 1))
         print(address, flush=True)
         while not stop.wait(0.2):  # A signal may land on another thread, which wakes nobody.
@@ -112,11 +114,6 @@ def _add_handlers(server: grpc.Server, gate: Gate, routes: dict[str, Handler]) -
         [grpc.method_handlers_generic_handler(name, services[name]) for name in names]
     )
     return names
-
-
-def _report(checks: Any, services: list[str], status: int) -> None:
-    for service in services:
-        checks.set(service, status)
 
 
 def _export_metrics(address: str, gate: Gate, sets: ReferenceSets) -> str:
