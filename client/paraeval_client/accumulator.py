@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
@@ -35,13 +35,10 @@ class Accumulator:
 
     def results(self, scorer: Any) -> Scores:
         """Score all that was added, without segment scores. `scorer` is a Client or `paraeval`."""
-        return self.finalized(lambda spec, sums: scorer.finalize(metric=spec, statistics=sums))
-
-    def finalized(self, finalize: Callable[[str, list[int]], Result]) -> Scores:
         if not self.totals:
             raise InputError("there are no segments to score")
         results = Scores()
         for spec, total in self.totals.items():
-            results[spec] = finalize(spec, total.statistics)
+            results[spec] = scorer.finalize(metric=spec, statistics=total.statistics)
             check_signature(spec, total.signature, results[spec].signature)
         return results

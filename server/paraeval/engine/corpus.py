@@ -1,10 +1,11 @@
 """Scoring a corpus that arrives a block at a time, keeping only the sums of each of its parts."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import compress, repeat
+from itertools import chain, compress, repeat
 from typing import Any
 
 from paraeval.formats.labels import spelling_key
@@ -12,8 +13,8 @@ from paraeval.formats.language_pairs import in_language, target_of
 from paraeval.formats.places import placing_errors
 from paraeval.formats.segments import Block, Slice
 from paraeval.report.scores import Scores
-from paraeval_client.accumulator import Accumulator
-from paraeval_client.errors import InputError
+from paraeval_client.errors import InputError, check_signature
+from paraeval_client.results.parts import Part
 from paraeval_client.results.scores import Result
 from paraeval_client.samples import sample_of_rows
 
@@ -27,7 +28,7 @@ class _Sums:
 
     place: str
     """Of its first segment. It is empty if the slice is a whole file of hypotheses."""
-    total: Accumulator = field(default_factory=Accumulator)
+    parts: dict[str, Part] = field(default_factory=dict)
     positions: list[int] = field(default_factory=list)
     """In the corpus, of the segments whose scores are kept."""
 
@@ -43,7 +44,6 @@ class CorpusTotals:
     """What decides the language of the rows with each label that is not a pair, or with none."""
     _slices: dict[Slice, _Sums] = field(default_factory=dict)
     _spellings: dict[str, dict[str, tuple[str, str]]] = field(default_factory=dict)
-    _scores: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     _count: int = 0
 
     def add(
@@ -68,21 +68,21 @@ class CorpusTotals:
                     force=True,  # Its reader has checked the block.
                 )
             parts = {spec: measured[full] for spec, full in specs.items()}
-            self._add(key, parts, rows)
+            self._add_parts(key, parts, rows)
             for spec, part in parts.items():
                 if len(slices) == 1:
                     scores[spec] = part.segments
                 else:
                     for row, score in zip(rows, part.segments, strict=True):
                         scores[spec][row] = score
-        self._extend(scores, len(block.lines))
+        self._count += len(block.lines)
         return scores
 
     def merge(self, later: "CorpusTotals") -> None:
         for key, sums in later._slices.items():
             self._open(key, sums.place)
-            self._add(key, sums.total.totals, sums.positions)
-        self._extend(later._scores, later._count)
+            self._add_parts(key, sums.parts, sums.positions)
+        self._count += later._count
 
     def results(self, finalize: Callable[..., Result]) -> dict[str, Scores]:
         """Turn each system's sums into corpus scores, by an engine's or a client's `finalize`.
@@ -114,27 +114,32 @@ class CorpusTotals:
     def _pooled(self, keys: Sequence[Slice], finalize: Callable[..., Result]) -> dict[str, Result]:
         if not _can_pool({key.pair for key in keys}):
             return {}
-        total, language = Accumulator(), target_of(keys[0].pair)
-        for key in keys:
-            total.merge(self._slices[key].total)
-        results = total.finalized(
-            lambda spec, sums: finalize(metric=in_language(spec, language), statistics=sums)
-        )
-        positions = sorted(at for key in keys for at in self._slices[key].positions)
-        return {
-            spec: replace(result, segments=[self._scores[spec][at] for at in positions])
-            for spec, result in results.items()
-        }
+        language = target_of(keys[0].pair)
+        positions = [at for key in keys for at in self._slices[key].positions]
+        order = sorted(range(len(positions)), key=positions.__getitem__)
+        results = {}
+        for spec in self.specs:
+            parts = [self._slices[key].parts[spec] for key in keys]
+            sums = list(map(sum, zip(*(part.statistics for part in parts), strict=True)))
+            result = finalize(metric=in_language(spec, language), statistics=sums)
+            for part in parts:
+                check_signature(spec, part.signature, result.signature)
+            segments = list(chain.from_iterable(part.segments for part in parts))
+            results[spec] = replace(result, segments=[segments[at] for at in order])
+        return results
 
-    def _add(self, key: Slice, parts: Mapping[str, Any], rows: Iterable[int]) -> None:
-        self._slices[key].total.add(parts)
+    def _add_parts(self, key: Slice, parts: Mapping[str, Any], rows: Iterable[int]) -> None:
+        sums = self._slices[key]
+        for spec, part in parts.items():
+            statistics = part.statistics  # A measurement sums its rows on each read.
+            empty = Part(part.signature, [0] * len(statistics), [])
+            total = sums.parts.setdefault(spec, empty)
+            check_signature(spec, total.signature, part.signature)
+            total.statistics[:] = map(operator.add, total.statistics, statistics)
+            if self.keep_segments:
+                total.segments.extend(part.segments)
         if self.keep_segments:
-            self._slices[key].positions += (self._count + row for row in rows)
-
-    def _extend(self, scores: Mapping[str, list[float]], count: int) -> None:
-        self._count += count
-        for spec, own in scores.items() if self.keep_segments else ():
-            self._scores[spec] += own
+            sums.positions += (self._count + row for row in rows)
 
     def _open(self, key: Slice, place: str) -> None:
         """Open a slice's sums, unless its name looks like another's, and would split a system."""
