@@ -3,23 +3,27 @@
 import math
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from numbers import Real
 from typing import Any, Literal, cast
 
 from paraeval_client import segments
 from paraeval_client.combinations import Combination, Term
-from paraeval_client.errors import InputError, InputTypeError
+from paraeval_client.errors import InputError, InputTypeError, MixedLanguagesError
 from paraeval_client.functions import MetricArgument, named_metrics
 from paraeval_client.integrations.answers import PLACEHOLDER, THINK_TAGS, AnswerFinder, Completion
-from paraeval_client.integrations.runs import Run
-from paraeval_client.integrations.scoring import Scorer
+from paraeval_client.integrations.scoring import Scorer, Scoring
 from paraeval_client.parts import renumbering
 from paraeval_client.references import ReferenceSet
-from paraeval_client.specs import LANGUAGE_COLUMNS, formula_of, rows_by_language
+from paraeval_client.samples import ENOUGH_TEXTS, SAMPLE_TEXTS, draw_sample
+from paraeval_client.specs import LANGUAGE_COLUMNS, formula_of, in_language, rows_by_language
+from paraeval_client.wrapped import check_unwrapped
 
 _CHOSEN_VALUE = re.compile(r"[:,]\s*value\s*=")
 _SIGNS = {"sum": "+", "product": "*"}
+_LATEST_ROWS = 64
 
 
 class Reward:
@@ -64,10 +68,10 @@ class Reward:
         specs, self.functions = named_metrics(own for own, _ in given)
         self.__name__ = _SIGNS[combine].join(specs)  # TRL logs the reward under this name.
         self._specs, self._force = [spec for spec in specs if spec not in self.functions], force
-        self._runs: dict[str | None, Run] = {}
+        self._runs: dict[str | None, _Run] = {}
         infos = {name: function.info for name, function in self.functions.items()}
         if self._specs:
-            self._runs[None] = Run(self._specs, None, scorer, force)
+            self._runs[None] = _Run(self._specs, None, scorer, force)
             infos |= self._runs[None].scoring.infos
         for spec, info in infos.items():
             _refuse_one_sided(spec, info.options.get("value", "f"))
@@ -106,10 +110,10 @@ class Reward:
             parts |= {name: function.scores(texts, {}) for name, function in self.functions.items()}
         return self._formula.scores(parts)
 
-    def _run(self, code: str | None) -> Run:
+    def _run(self, code: str | None) -> "_Run":
         if code not in self._runs:
             try:
-                run = Run(self._specs, code, self._runs[None].scoring.scorer, self._force)
+                run = _Run(self._specs, code, self._runs[None].scoring.scorer, self._force)
             except InputError as error:
                 if "unknown language" not in str(error):
                     raise
@@ -130,6 +134,47 @@ class Reward:
                     "remove_unused_columns=False in the trainer's settings"
                 )
         return needed
+
+
+class _Run:
+    """Scores a reward's rows with one language code, or with none."""
+
+    def __init__(self, specs: Sequence[str], code: str | None, scorer: Scorer, force: bool) -> None:
+        self._specs = {spec: in_language(spec, code) for spec in specs}
+        self.scoring, self._force = Scoring(self._specs.values(), scorer), force
+        self._sample: list[str] = []
+        """The first references. They decide for one that is too short to tell."""
+        self._recent: deque[str] = deque(maxlen=SAMPLE_TEXTS)
+        self._seen, self._next_check = 0, ENOUGH_TEXTS
+
+    def scores(self, hypotheses: list[str], columns: Mapping[str, Any]) -> dict[str, list[float]]:
+        """Return each spec's segment scores."""
+        if len(self._sample) < SAMPLE_TEXTS:
+            self._sample = list(dict.fromkeys(self._sample + segments.sample_of(columns)))[
+                :SAMPLE_TEXTS
+            ]
+        texts = {"hypotheses": hypotheses, **columns}
+        parts = self.scoring.measure(**texts, language_sample=self._sample, force=True)
+        if columns:
+            self._watch(next(iter(columns.values())), "references" in columns)
+        return {spec: parts[full].segments for spec, full in self._specs.items()}
+
+    def _watch(self, column: Any, are_references: bool) -> None:
+        """Check the latest references as a corpus, ever more seldom. Odd ones then pass."""
+        if isinstance(column, ReferenceSet) and not column.has_references:
+            column = column.sources
+        if are_references and self._seen < SAMPLE_TEXTS and not self._force:
+            check_unwrapped(references=column, is_part=bool(self._seen))
+        latest = (row if isinstance(row, str) else row[0] for row in column[-_LATEST_ROWS:])
+        new = [text for text in dict.fromkeys(latest) if text not in self._recent]
+        self._recent += new
+        self._seen += len(new)
+        if self._seen >= self._next_check:
+            self._next_check, sample = 2 * self._seen, draw_sample(list(self._recent))
+            texts = dict.fromkeys(["hypotheses", *self.scoring.needs], sample)
+            with suppress(MixedLanguagesError):
+                if sample:
+                    self.scoring.corpus_scores(**texts, force=True)
 
 
 def rewards_of_rows(
