@@ -150,9 +150,8 @@ class _Run:
     def scores(self, hypotheses: list[str], columns: Mapping[str, Any]) -> dict[str, list[float]]:
         """Return each spec's segment scores."""
         if len(self._sample) < SAMPLE_TEXTS:
-            self._sample = list(dict.fromkeys(self._sample + segments.sample_of(columns)))[
-                :SAMPLE_TEXTS
-            ]
+            seen = dict.fromkeys(self._sample + segments.sample_of(columns))
+            self._sample = list(seen)[:SAMPLE_TEXTS]
         texts = {"hypotheses": hypotheses, **columns}
         parts = self.scoring.measure(**texts, language_sample=self._sample, force=True)
         if columns:
