@@ -18,6 +18,7 @@ from paraeval import __version__
 from paraeval.service import access, telemetry
 from paraeval.service.calls import Gate, Handler
 from paraeval.service.handlers import handlers
+from paraeval.service.health import Health
 from paraeval.service.heap import keep_heap_small
 from paraeval.service.reference_sets import ReferenceSets
 from paraeval.service.served_engine import ServedEngine
@@ -58,14 +59,15 @@ def serve(settings: Settings) -> None:
     sets = ReferenceSets(settings.max_references_mb << 20)
     server = _grpc_server(settings)
     services = ["", *_add_handlers(server, gate, handlers(sets, engine.offered))]
-    checks = health.HealthServicer()
+    checks = Health()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     reflection.enable_server_reflection(
         [*services[1:], health.SERVICE_NAME, reflection.SERVICE_NAME], server
     )
     address = access.bind(server, settings)
     prometheus = _export_metrics(settings.prometheus, gate, sets) if settings.prometheus else None
-    _report(checks, services, health_pb2.HealthCheckResponse.NOT_SERVING)
+    for service in services:
+        checks.set(service, health_pb2.HealthCheckResponse.NOT_SERVING)
     server.start()
     try:
         telemetry.log("starting", address=address, prometheus=prometheus, version=__version__)
@@ -77,7 +79,8 @@ def serve(settings: Settings) -> None:
         for number in _STOP_SIGNALS:
             signal.signal(number, lambda *_: os._exit(1) if stop.is_set() else stop.set())
         gate.closed_because = None
-        _report(checks, services, health_pb2.HealthCheckResponse.SERVING)
+        for service in services:
+            checks.set(service, health_pb2.HealthCheckResponse.SERVING)
         telemetry.log("ready", address=address, seconds=round(time.monotonic() - started, 1))
         print(address, flush=True)
         while not stop.wait(0.2):  # A signal may land on another thread, which wakes nobody.
@@ -111,11 +114,6 @@ def _add_handlers(server: grpc.Server, gate: Gate, routes: dict[str, Handler]) -
         [grpc.method_handlers_generic_handler(name, services[name]) for name in names]
     )
     return names
-
-
-def _report(checks: Any, services: list[str], status: int) -> None:
-    for service in services:
-        checks.set(service, status)
 
 
 def _export_metrics(address: str, gate: Gate, sets: ReferenceSets) -> str:
