@@ -8,7 +8,8 @@ import numpy as np
 
 import paraeval
 from paraeval.arrays import Floats
-from paraeval.stats.correlation import Sample, group_rows
+from paraeval.stats.correlation import Sample
+from tools.datasets.judged import group_rows
 from tools.datasets.translations import Row, grouped
 
 _SCORE_ELSEWHERE = """

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from paraeval.stats import ties
-from paraeval.stats.correlation import Sample, group_rows
+from paraeval.stats.correlation import Sample
 from paraeval.stats.grouped import Grouped
+from tools.datasets.judged import group_rows
 
 SCIPY = {
     "pearson": stats.pearsonr,

@@ -95,7 +95,7 @@ def test_recomputed_measures_agree_with_additive_ones():
     def measure(scores):
         return lambda counts: counts @ scores / 40
 
-    [interval] = resampling.recomputed_intervals(40, measure(first), PLAN)
+    [interval] = resampling.recompute(40, [measure(first)], PLAN)[0].intervals(PLAN.confidence)
     assert interval == pytest.approx(intervals(rows[0], mean, PLAN)[0])
     baseline, system = resampling.recompute(40, [measure(first), measure(second)], PLAN)
     [drawn] = system.against(baseline, 40)

@@ -11,11 +11,11 @@ from scipy import stats
 
 import paraeval
 from paraeval.stats import metric_tests, ties
-from paraeval.stats.correlation import group_rows
 from paraeval.stats.draws import Resampling
 from tests.shared_data import shared
 from tests.stats.test_correlation_statistics import accuracy_by_listing_pairs
 from tests.stats.test_study_files import write
+from tools.datasets.judged import group_rows
 
 SYSTEMS, SEGMENTS, JUDGED = [f"s{number}" for number in range(7)], 24, np.arange(24) % 4 > 0
 PAIRS = {

@@ -4,12 +4,14 @@ import functools
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import paraeval
 from paraeval.arrays import Bools, Floats, Ints
-from paraeval.stats.correlation import Sample, group_rows
+from paraeval.stats.correlation import Sample
 from paraeval.stats.draws import Resampling
-from paraeval.stats.resampling import recomputed_intervals
+from paraeval.stats.grouped import Grouped
+from paraeval.stats.resampling import recompute
 from paraeval_client.results.statistics import Interval
 from tools.datasets.files import read_judgments
 
@@ -110,10 +112,10 @@ class Judged(NamedTuple):
         rows, plan = group_rows(self.human, scores, self.groups), Resampling(1000)
         if self.source.by_item:
             each = Sample(rows, np.ones((1, len(scores)))).pearson()
-            return recomputed_intervals(len(rows.sizes), each.mean, plan)[0]
-        return recomputed_intervals(len(scores), lambda w: Sample(rows, w).pearson().mean(), plan)[
-            0
-        ]
+            [drawn] = recompute(len(rows.sizes), [each.mean], plan)
+        else:
+            [drawn] = recompute(len(scores), [lambda w: Sample(rows, w).pearson().mean()], plan)
+        return drawn.intervals(plan.confidence)[0]
 
     def system_means(self, scores: Floats) -> Floats:
         return np.bincount(self.systems, scores) / np.bincount(self.systems)
@@ -136,3 +138,10 @@ def judged(name: str) -> Judged:
         languages=[source.language or row["lp"].rpartition("-")[2] for row in rows],
         source=source,
     )
+
+
+def group_rows(human: ArrayLike, metric: ArrayLike, groups: ArrayLike | None = None) -> Grouped:
+    """Take scores and group labels of any kind. Without labels, all rows are one group."""
+    people, scores = np.asarray(human, np.float64), np.asarray(metric, np.float64)
+    labels = np.zeros(len(people)) if groups is None else np.asarray(groups)
+    return Grouped(people, scores, np.unique(labels, return_inverse=True)[1])

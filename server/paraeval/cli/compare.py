@@ -1,41 +1,36 @@
 """`paraeval compare`: intervals and paired tests for systems on the same segments."""
 
 import argparse
-from collections import defaultdict
 from copy import copy
+from functools import partial
 from typing import Any, get_args
 
 from paraeval.cli.flags import options, study_options
+from paraeval.cli.flags.options import Flags
 from paraeval.cli.flags.system_inputs import add_systems, read_systems
 from paraeval.formats.language_pairs import found_language, target_of
 from paraeval.formats.places import located, placing_errors
+from paraeval.report import screen
 from paraeval.report.scores import tell_of_empty_outputs
-from paraeval.studies.compare.comparison_tables import (
-    comparison_summary,
-    system_matrix,
-    system_table,
-)
+from paraeval.report.tabular import Table
+from paraeval.studies.compare import comparison_tables
 from paraeval.studies.compare.verdicts import judged
 from paraeval.studies.export import comparison_json, comparison_rows
 from paraeval.studies.pages.standings import can_pair_all
-from paraeval.studies.reading.judgments import Judgments
 from paraeval.studies.reading.systems import Outputs, align_groups, align_systems
 from paraeval_client.errors import InputError
 from paraeval_client.results.studies import Comparison, SystemTestName
 from paraeval_client.samples import sample_of_rows
 
+_RANKS = "A new rank starts at a system that one of the rank above beats."
+_IN_BRACKETS = "Ranks are in brackets."
+_MARKS = "b is the baseline; + is significantly better than it, and - significantly worse."
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_systems(parser, group_by="also compare within")
-    parser.add_argument(
-        "--all-pairs", action="store_true", help="test every pair, and rank the systems in clusters"
-    )
-    parser.add_argument(
-        "--test",
-        choices=get_args(SystemTestName),
-        default="randomization",
-        help="the paired test (default: %(default)s)",
-    )
+    Flags(parser).switch("--all-pairs", "test every pair, and rank the systems in clusters")
+    Flags(parser, "statistics").choice("--test", "the paired test", get_args(SystemTestName))
     study_options.add_scores(parser)
     study_options.add_data(parser, column_per_system=True)
     study_options.add_output(parser, resamples=10_000)
@@ -52,14 +47,13 @@ def run(arguments: argparse.Namespace) -> None:
             groups[value] = _compare(own, part, scorer)
     titled = {f"{arguments.group_by} {value}: ": each for value, each in groups.items()}
     whole = _compare(arguments, outputs, scorer, titled) if outputs else None
-    details = defaultdict(list)
-    for comparison in [whole] if whole else groups.values():
-        for system in comparison.systems:
-            details[system.name].append(next(iter(system.metrics.values())).details)
-    left_out = sum(len(each.left_out) for each in ([whole] if whole else groups.values()))
-    study_options.tell_of_missing_scores(left_out, "segments")
-    for name, own_details in details.items():
-        tell_of_empty_outputs(name, own_details)
+    parts_of_all = [whole] if whole else groups.values()
+    study_options.tell_of_missing_scores(sum(len(own.left_out) for own in parts_of_all), "segments")
+    tell_of_empty_outputs(
+        (system.name, next(iter(system.metrics.values())).details)
+        for comparison in parts_of_all
+        for system in comparison.systems
+    )
     _print(arguments, whole, groups, titled)
 
 
@@ -72,15 +66,46 @@ def _print(
     tables, summary = [], []
     for prefix, comparison in (({"": whole} if whole else {}) | titled).items():
         for metric in comparison.systems[0].metrics:
-            own = [system_table(comparison, metric, is_ranking=arguments.all_pairs)]
-            own += [system_matrix(comparison, metric)] if arguments.matrix else []
+            own = [
+                comparison_tables.system_table(comparison, metric, is_ranking=arguments.all_pairs)
+            ]
+            own += [comparison_tables.system_matrix(comparison, metric)] if arguments.matrix else []
             tables += [table._replace(title=prefix + table.title) for table in own]
-        summary += [prefix + line for line in comparison_summary(comparison)]
-    if arguments.all_pairs and arguments.resamples:
-        summary.append("A new rank starts at a system that one of the rank above beats.")
-    study_options.print_results(
-        arguments, comparison_json(whole, groups), comparison_rows(whole, groups), tables, summary
+        summary += [prefix + line for line in comparison_tables.comparison_summary(comparison)]
+    answer = comparison_tables.comparison_answer(whole) if whole else []
+    ranks = [_RANKS] if arguments.all_pairs and arguments.resamples else []
+    if arguments.format != "text" or arguments.details or arguments.matrix:
+        data, rows = comparison_json(whole, groups), comparison_rows(whole, groups)
+        study_options.print_results(arguments, data, rows, tables, summary + ranks, answer)
+        return
+    # Unless it is the whole, the first comparison's counts of systems and segments are its own.
+    first = whole or next(iter(groups.values()))
+    notes = comparison_tables.comparison_summary(first)[0 if whole else 1 :] + ranks
+    tables = [table._replace(notes=[]) for table in tables]  # They are the signatures.
+    if sum(map(screen.height, tables)) > screen.ROWS and len(tables) > 1:
+        tables = _overview(arguments, whole, groups)
+        notes.insert(0, _IN_BRACKETS if arguments.all_pairs else _MARKS)
+    clusters = "" if arguments.all_pairs else " For ranks in clusters, add --all-pairs."
+    screen.print_screen(
+        answer, tables, [*notes, f"For more, add --details or --html FILE.{clusters}"]
     )
+
+
+def _overview(
+    arguments: argparse.Namespace, whole: Comparison | None, groups: dict[str, Comparison]
+) -> list[Table]:
+    """Each group by the first metric, and all the segments by every metric."""
+    table = partial(comparison_tables.overview_table, is_ranking=arguments.all_pairs)
+    tables = []
+    if groups:
+        parts = ({"(all)": whole} if whole else {}) | groups
+        columns = {name: (own, next(iter(own.systems[0].metrics))) for name, own in parts.items()}
+        metric = next(iter(columns.values()))[1]
+        tables.append(table(f"{metric} by {arguments.group_by}", columns))
+    if whole and len(metrics := whole.systems[0].metrics) > 1:
+        title = "Every metric, on all segments" if groups else ""
+        tables.append(table(title, {metric: (whole, metric) for metric in metrics}))
+    return tables
 
 
 def _compare(
@@ -98,7 +123,10 @@ def _compare(
     for_page = has_page and not arguments.all_pairs
     for_page = for_page and can_pair_all(outputs, arguments.resamples, arguments.confidence)
     noun = "item" if arguments.data else "line"
-    with placing_errors(lambda segment, _: f"{noun} {outputs.items[segment]}"):
+    with (
+        placing_errors(lambda at, _: f"{noun} {outputs.items[at]}"),
+        study_options.waiting(arguments),
+    ):
         comparison: Comparison = scorer.compare(
             systems=outputs.hypotheses,
             references=outputs.references or None,
@@ -127,13 +155,9 @@ def _compare(
 def _read(arguments: argparse.Namespace) -> tuple[Outputs | None, dict[str, Outputs]]:
     """Return all the segments, unless they are in several language pairs, and each group's."""
     study_options.check_page(arguments)
-    read = read_systems(arguments)
-    return (read, {}) if isinstance(read, Outputs) else _arranged(arguments, read)
-
-
-def _arranged(
-    arguments: argparse.Namespace, judgments: Judgments
-) -> tuple[Outputs | None, dict[str, Outputs]]:
+    judgments = read_systems(arguments)
+    if isinstance(judgments, Outputs):
+        return judgments, {}
     if not arguments.group_by:
         return align_systems(judgments), {}
     groups = align_groups(judgments)

@@ -4,45 +4,31 @@ import argparse
 import sys
 from contextlib import suppress
 
+from paraeval.cli.flags.options import Flags
+from paraeval.engine import LOCAL_ENGINE
+from paraeval.languages.codes import read_language
+from paraeval.languages.model import known_languages
+from paraeval.languages.screen import word_list
+from paraeval.metrics.registry import METRICS, NEURAL
 from paraeval.runtime.cache import UNSAVED, cache_folder
 from paraeval_client.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-l",
-        "--language",
-        nargs="+",
-        action="extend",
-        default=["en"],
-        metavar="CODE",
-        help="also prepare the words of these languages, besides English",
-    )
-    parser.add_argument(
-        "-m",
-        "--metrics",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="SPEC",
-        help="also prepare what these need, such as paraeval-mt++:table=FILE",
-    )
+    flags = Flags(parser)
+    flags.names("-l --language", "also prepare these languages, besides English", "CODE")
+    flags.names("-m --metrics", "also prepare what these need, such as a table=FILE", "SPEC")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from paraeval.engine import LOCAL_ENGINE
-    from paraeval.languages.codes import read_language
-    from paraeval.languages.model import known_languages
-    from paraeval.languages.screen import word_list
-    from paraeval.metrics.registry import METRICS, NEURAL
-
     def prepare(spec: str) -> None:
         LOCAL_ENGINE.score(hypotheses=["1 2"], references=["1 2"], sources=["1 2"], metrics=[spec])
 
-    for language in arguments.language:
+    languages = dict.fromkeys(["en", *arguments.language])
+    for language in languages:
         read_language(language)
     UNSAVED.clear()
-    for language in arguments.language:
+    for language in languages:
         for name in METRICS.keys() - NEURAL - {"meteor"}:  # It is slow to load, and caches nothing.
             with suppress(InputError):  # Not every metric works in every language.
                 prepare(f"{name}:language={language}")
@@ -52,5 +38,4 @@ def run(arguments: argparse.Namespace) -> None:
         prepare(spec)
     if UNSAVED:
         raise InputError(UNSAVED[0])
-    languages = ", ".join(dict.fromkeys(arguments.language))
-    print(f"{cache_folder('')} has the tables and words of {languages}", file=sys.stderr)
+    print(f"{cache_folder('')} has the tables and words of {', '.join(languages)}", file=sys.stderr)

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any, get_args
 
 from paraeval.cli.flags import input_options, options, study_options
+from paraeval.cli.flags.options import Flags
 from paraeval.cli.overwriting import check_outputs
 from paraeval.formats.language_pairs import found_language
 from paraeval.formats.places import placing_errors
+from paraeval.report.screen import print_screen
 from paraeval.report.terminal import tell
 from paraeval.studies.correlate import study_tables
 from paraeval.studies.correlate.score_files import write_score_files
@@ -35,85 +37,49 @@ from paraeval_client.results.studies import (
     UndefinedGroups,
 )
 
-_SWITCHES = {
-    "first_reference": "score against each row's first reference only",
-    "include_humans": "keep judged human translations among the systems",
-    "single_references": "also study each single reference against all of them",
-    "rank_humans": "also study whether metrics rank human translations above systems",
-}
-_CHOICES = {
-    "system_score": (SystemScoring, "a system's corpus score, or the mean of its segments"),
-    "undefined_groups": (UndefinedGroups, "how an item or group with no correlation counts"),
-    "resample": (Resampled, "what the intervals generalise over"),
-}
-_PASSED_ON = (*_SWITCHES, *_CHOICES, "human_gap", "rank_by", "tasks")
+_PASSED_ON = (
+    *("first_reference", "include_humans", "single_references", "rank_humans", "tasks"),
+    *("system_score", "undefined_groups", "resample", "human_gap", "rank_by"),
+)
+_ASK_FOR_TABLES = ("details", "matrix", "statistics", "single_references", "rank_humans")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file",
-        type=Path,
-        nargs="?",
-        metavar="FILE",
-        help="JSON Lines, CSV or TSV with a row per system and item, or an mt-metrics-eval folder",
-    )
-    parser.add_argument(
-        "--human",
-        metavar="NAME",
-        help="the judgments' name, if there are several; each name gets a study",
-        **options.SEVERAL,
-    )
+    parser.usage = "%(prog)s FILE [--human NAME...] [-m SPEC...] [--scores NAME...] [options]"
+    flags = Flags(parser)
+    meaning = "a table with a row per system and item, or an mt-metrics-eval folder"
+    flags.file("file", meaning, nargs="?")
+    flags.names("--human", "the judgments' name, if there are several; each name gets a study")
     study_options.add_scores(parser)
-    group = parser.add_argument_group("the study")
-    group.add_argument(
-        "--group-by", metavar="COLUMN", help="also correlate within these groups (default: lp)"
-    )
-    for name, summary in _SWITCHES.items():
-        group.add_argument(_flag(name), action="store_true", help=summary)
-    for name, (kind, summary) in _CHOICES.items():
-        choices = get_args(kind)
-        group.add_argument(
-            _flag(name),
-            choices=choices,
-            default=choices[0],
-            help=f"{summary} (default: %(default)s)",
-        )
-    group.add_argument(
-        "--test",
-        choices=get_args(MetricTestName),
-        help="the test between metrics (default: perm-items, and in a folder wmt)",
-    )
-    group.add_argument(
-        "--tasks", choices=get_args(TaskSetName), help="run that year's official WMT metrics tasks"
-    )
-    group.add_argument(
-        "--include-outliers", action="store_true", help="in a folder, keep WMT's outlier systems"
-    )
-    statistics: dict[str, Any] = {"choices": STATISTICS, "metavar": "NAME", **options.SEVERAL}
-    group.add_argument(
-        "--statistics", help="which to print, with intervals: any of %(choices)s", **statistics
-    )
-    group.add_argument(
-        "--rank-by",
-        help="test a level by the first of these that it has (default: pearson; pooled, kendall)",
-        **statistics,
-    )
-    group.add_argument(
-        "--human-gap",
-        type=float,
-        default=25.0,
-        metavar="POINTS",
-        help="the least human difference that counts in kendall_like (default: %(default)g)",
-    )
+
+    flags = Flags(parser, "the study")
+    flags.name("--group-by", "also correlate within these groups (default: lp)", "COLUMN")
+    flags.switch("--first-reference", "score against each row's first reference only")
+    flags.switch("--include-humans", "keep judged human translations among the systems")
+    flags.switch("--include-outliers", "in a folder, keep WMT's outlier systems")
+    flags.switch("--single-references", "also study each single reference against all of them")
+    flags.switch("--rank-humans", "also study whether metrics put human translations first")
+    flags.add("--tasks", "run that year's official WMT tasks", choices=get_args(TaskSetName))
+    meaning = "a system's corpus score, or the mean of its segments"
+    flags.choice("--system-score", meaning, get_args(SystemScoring))
+
+    flags = Flags(parser, "statistics")
+    flags.names("--statistics", "which to print: any of %(choices)s", choices=STATISTICS)
+    meaning = "test a level by the first of these that it has (default: pearson; pooled, kendall)"
+    flags.names("--rank-by", meaning, choices=STATISTICS)
+    meaning = "the test between metrics (default: perm-items, and in a folder wmt)"
+    flags.add("--test", meaning, choices=get_args(MetricTestName))
+    meaning = "how an item or group with no correlation counts"
+    flags.choice("--undefined-groups", meaning, get_args(UndefinedGroups))
+    flags.choice("--resample", "what the intervals generalise over", get_args(Resampled))
+    meaning = "the least human difference that counts in kendall_like"
+    flags.name("--human-gap", meaning, "POINTS", type=float, default=25.0)
+
     study_options.add_data(parser)
     input_options.add_force(parser)
     study_options.add_output(parser, resamples=1000)
-    parser.add_argument(
-        "--write-scores",
-        type=Path,
-        metavar="FOLDER",
-        help="also write the text metrics' scores as mt-metrics-eval reads them",
-    )
+    meaning = "also write the text metrics' scores as mt-metrics-eval reads them"
+    Flags(parser, "output").file("--write-scores", meaning, "FOLDER")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -134,7 +100,7 @@ def run(arguments: argparse.Namespace) -> None:
     found = found_language([row.lp for row in judgments.rows], sample)
     labels = study_options.metric_labels(arguments, outside, found)
     scorer = options.scorer(arguments)
-    with placing_errors(lambda row, _: judgments.rows[row].place):
+    with placing_errors(lambda row, _: judgments.rows[row].place), study_options.waiting(arguments):
         study = scorer.correlate(
             **_columns(arguments, judgments),
             metrics=list(labels),
@@ -202,25 +168,27 @@ def _with_first_reference(judgments: Judgments) -> Judgments:
 
 
 def _print(arguments: argparse.Namespace, studies: dict[str, SingleStudy]) -> None:
-    tables, summary = [], []
+    is_whole = arguments.format != "text" or any(vars(arguments)[flag] for flag in _ASK_FOR_TABLES)
+    answer, tables, summary = [], [], []
     for human, study in studies.items():
         own = []
-        for level in study_tables.shown_levels(study):
+        for level in study_tables.shown_levels(study) if is_whole else ():
             own.append(study_tables.level_table(study, level, arguments.statistics))
             if arguments.matrix and level in study.ranked_by:
                 own.append(study_tables.metric_matrix(study, level))
         own += study_tables.further_tables(study, human)
         prefix = f"{human}: " * (len(studies) > 1)
-        tables += [table._replace(title=prefix + table.title) for table in own]
+        own = [table._replace(title=prefix + table.title) for table in own]
+        tables += own or [study_tables.overview_table(study, human)]
+        answer += study_tables.study_answer(study, human)
         summary += study_tables.study_summary(study, human)
     summary = list(dict.fromkeys(summary))
-    study_options.print_results(
-        arguments, study_json(studies), study_rows(studies), tables, summary
-    )
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    if is_whole:
+        data, rows = study_json(studies), study_rows(studies)
+        study_options.print_results(arguments, data, rows, tables, summary, answer)
+    else:
+        more = "For intervals and other statistics, add --details or --html FILE."
+        print_screen(answer, tables, [*summary, more])
 
 
 def _columns(arguments: argparse.Namespace, judgments: Judgments) -> dict[str, object]:

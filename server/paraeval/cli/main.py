@@ -9,6 +9,7 @@ from importlib import import_module
 
 from paraeval import __version__
 from paraeval.cli.flags.options import load_plugins
+from paraeval.cli.helping import CommandParser
 from paraeval.cli.lean_nltk import LeanNltk
 from paraeval.cli.overwriting import check_outputs
 from paraeval.runtime.atomic import writing
@@ -20,14 +21,14 @@ from paraeval_client.inputs import guarding_inputs
 COMMANDS = {
     "score": "score translations or summaries",
     "explain": "show which words and paraphrases earned a score",
+    "compare": "test whether systems differ",
+    "analyse": "find what systems get wrong, and why one is better",
+    "metrics": "say which metric to use, and list their options",
+    "correlate": "measure how well metrics agree with people",
     "mbr": "choose among candidates by minimum Bayes risk",
-    "metrics": "list the text metrics and their options",
     "serve": "run the gRPC server",
     "compile": "fill the cache, for an image or a shared folder",
     "table": "build, import and inspect paraphrase tables",
-    "compare": "test whether systems differ",
-    "analyse": "find what systems get wrong, and why one is better",
-    "correlate": "measure how well metrics agree with people",
     "coref": "score coreference chains",
     "anaphora": "score anaphora resolution",
     "slots": "score slot filling and relation extraction",
@@ -51,11 +52,14 @@ def program() -> int:
 def main(words: list[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     arguments = _parser(chosen=words[0] if words else "").parse_args(words)
+    from paraeval.report.terminal import running_command, visible  # `--help` can do without rich.
+
     if isinstance(sys.stdout, io.TextIOWrapper):  # Results are UTF-8 whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     stdout_has_results.set()
     try:
-        with guarding_inputs(), writing("stdout or a temporary file"):  # Files name themselves.
+        # An error in writing any other file names that file.
+        with running_command(), guarding_inputs(), writing("stdout or a temporary file"):
             load_plugins(arguments)
             check_outputs(arguments)
             arguments.run(arguments)
@@ -63,8 +67,6 @@ def main(words: list[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         _drop_stdout()
     except (ParaEvalError, OSError) as error:
-        from paraeval.report.terminal import visible
-
         print(f"paraeval {arguments.command}: {visible(str(error))}", file=sys.stderr)
         try:
             sys.stdout.flush()
@@ -85,10 +87,15 @@ def _drop_stdout() -> None:
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="paraeval", description="Metrics for machine translation and summaries."
+        prog="paraeval",
+        description="Metrics for machine translation and summaries. "
+        "To begin: paraeval score REFERENCES.txt -i OUTPUTS.txt",
+        epilog="`paraeval COMMAND --help` explains a command.",
     )
     parser.add_argument("--version", action="version", version=f"paraeval {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(
+        dest="command", required=True, metavar="COMMAND", parser_class=CommandParser
+    )
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if name == chosen:

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from typing import IO, Any
 
 from paraeval.cli.flags import input_options, options, text_options
@@ -27,51 +26,22 @@ _SAMPLED_SETS = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    count = options.at_least(1)
-    parser.add_argument(
-        "candidates",
-        nargs="*",
-        type=Path,
-        metavar="HYP",
-        help="an n-best list, the output of fairseq-generate, one file with -n, "
-        "or several line-aligned files with a candidate each",
-    )
-    parser.add_argument(
-        "-n", "--num-candidates", type=count, metavar="N", help="lines in a row for each source"
-    )
-    parser.add_argument(
-        "-r",
-        "--references",
-        type=Path,
-        metavar="FILE",
-        help="samples to score against (default: the candidates)",
-    )
-    parser.add_argument(
-        "-nr", "--num-references", type=count, metavar="N", help="as -n, for those samples"
-    )
-    parser.add_argument(
-        "--source",
-        type=Path,
-        metavar="FILE",
-        help="a line for each set, for a metric that reads it",
-    )
-    parser.add_argument("--weights", type=Path, metavar="FILE", help="a line for each sample")
-    parser.add_argument(
-        "--log-weights",
-        action="store_true",
-        help="weights are natural log probabilities; without --weights, an n-best list's scores",
-    )
-    parser.add_argument(
-        "--data",
-        type=Path,
-        metavar="FILE",
-        help="instead: records with the list `hypotheses`, and perhaps `references` and `weights`",
-    )
-    options.add_encoding(parser)
+    parser.usage = "%(prog)s (HYP -n N | HYP HYP... | --data FILE) [-m SPEC] [options]"
+    flags = options.Flags(parser)
+    meaning = "an n-best list, fairseq's output, one file with -n, or a file for each candidate"
+    flags.file("candidates", meaning, "HYP", nargs="*")
+    flags.count("-n --num-candidates", "lines in a row for each source")
+    flags.file("--source", "a line for each set, for a metric that reads it")
+    flags.file("--data", "records with the list `hypotheses`, and any `references` and `weights`")
+    flags = options.Flags(parser, "samples")
+    flags.file("-r --references", "samples to score against (default: the candidates)")
+    flags.count("-nr --num-references", "as -n, for those samples")
+    flags.file("--weights", "a line for each sample")
+    meaning = "weights are natural log probabilities; without --weights, an n-best list's scores"
+    flags.switch("--log-weights", meaning)
+    options.add_common(parser)
     input_options.add_force(parser)
     text_options.add_metrics(parser, [DEFAULT_METRIC], one=True)
-    options.add_format(parser)
-    options.add_server(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -80,7 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
         sets = _candidates(arguments)
         if arguments.source:
             sets = with_sources(sets, arguments.source, arguments.encoding)
-        write(file, _select(arguments, sets if arguments.force else _checked(sets)))
+        write(file, _select(arguments, sets))
 
 
 def _candidates(arguments: argparse.Namespace) -> Iterator[Candidates]:
@@ -98,20 +68,21 @@ def _candidates(arguments: argparse.Namespace) -> Iterator[Candidates]:
     return line_candidates(*lines, arguments.encoding)
 
 
-def _checked(sets: Iterator[Candidates]) -> Iterator[Candidates]:
-    first = list(islice(sets, _SAMPLED_SETS))
-    for side in ("hypotheses", "references") if first else ():
-        texts = [text for each in first for text in getattr(each, side) or ()]
-        names = first[0].place, ""
-        check_unwrapped(texts, names=names, is_one_segment=len(first) == 1, rows=SAMPLED_TEXTS)
-    return chain(first, sets)
+def _check_texts(sets: list[Candidates]) -> None:
+    for side in ("hypotheses", "references"):
+        texts = [text for each in sets for text in getattr(each, side) or ()]
+        names = sets[0].place, ""
+        check_unwrapped(texts, names=names, is_one_segment=len(sets) == 1, rows=SAMPLED_TEXTS)
 
 
 def _select(arguments: argparse.Namespace, sets: Iterator[Candidates]) -> Iterator[Selection]:
-    spec, first = text_options.metric_spec(arguments), list(islice(sets, _SAMPLED_SETS))
+    [spec] = text_options.metric_specs(arguments).values()
+    first = list(islice(sets, _SAMPLED_SETS))
     mbr, run_each = _selector(arguments, spec, len(first))
     if not first:
         raise InputError("there are no candidates to choose from")
+    if not arguments.force:
+        _check_texts(first)
     sample = _language_sample(first, text_options.needed_texts(arguments))
 
     def select(each: Candidates) -> Selection:
@@ -127,7 +98,7 @@ def _select(arguments: argparse.Namespace, sets: Iterator[Candidates]) -> Iterat
             )
         return selection
 
-    with progress("sets", None) as advance:
+    with progress("sets", len(first) if len(first) < _SAMPLED_SETS else None) as advance:
         for selection in run_each(select, chain(first, sets)):
             yield selection
             advance(1)

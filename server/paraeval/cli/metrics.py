@@ -4,15 +4,19 @@ import argparse
 import math
 
 from paraeval.cli.flags import options
-from paraeval.metrics.registry import metric_name
-from paraeval.report.terminal import print_json, print_line, print_table
+from paraeval.metrics.registry import METRICS, NEURAL, USUAL, metric_name
+from paraeval.report.screen import print_screen
+from paraeval.report.tabular import Table, print_tables
+from paraeval.report.terminal import print_json
 from paraeval_client.errors import InputError
 from paraeval_client.results.scores import MetricInfo
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("names", nargs="*", metavar="NAME", help="show these metrics' options")
-    options.add_plugin(parser)
+    flags = options.Flags(parser)
+    flags.name("names", "show these metrics' ranges and options", nargs="*")
+    flags.switch("--details", "list every metric's range, and the paraphrase tables")
+    options.add_plugin(flags)
     options.add_format(parser)
     options.add_server(parser)
 
@@ -28,20 +32,38 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.format == "json":
         plain = [vars(each) | {"minimum": _finite(each.minimum)} for each in metrics]
         print_json({"metrics": plain, "tables": scorer.list_tables()})
-        return
-    rows = (
-        [metric.name, _range(metric), ", ".join(metric.needs), metric.description]
-        for metric in metrics
-    )
-    print_table(["metric", "range", "needs", "measures"], rows, labels=4)
-    print_line()
-    if arguments.names:
-        rows = ([each.name, *option] for each in metrics for option in each.options.items())
-        print_table(["metric", "option", "default"], rows, labels=3)
+    elif arguments.names:
+        print_tables(map(_options, metrics), [])
+    elif arguments.details:
+        rows = [[each.name, _range(each), _needs(each), each.description] for each in metrics]
+        tables = [[each.name, each.language, f"{each.pairs:,}"] for each in scorer.list_tables()]
+        listing = Table("", ["metric", "range", "needs", "measures"], rows, labels=4)
+        print_tables([listing, Table("", ["table", "language", "pairs"], tables, labels=2)], [])
     else:
-        rows = ([table.name, table.language, f"{table.pairs:,}"] for table in scorer.list_tables())
-        print_table(["table", "language", "pairs"], rows, labels=2)
-        print_line("\n`paraeval metrics NAME` lists a metric's options.")
+        usual = [offered[name] for name in USUAL if name in offered]
+        others = [each for each in metrics if each.name not in USUAL]
+        others.sort(key=lambda each: each.name in METRICS)  # Plug-ins come first.
+        listings = [_listing("Most people need one of these", usual), _listing("Others", others)]
+        more = "For a metric's options, name it. For ranges and paraphrase tables, add --details."
+        print_screen([], listings, [more])
+
+
+def _listing(title: str, metrics: list[MetricInfo]) -> Table:
+    rows = [[each.name, _needs(each), each.description] for each in metrics]
+    return Table(title, ["metric", "needs", "measures"], rows, labels=3)
+
+
+def _options(metric: MetricInfo) -> Table:
+    rows = [[metric.name, *option] for option in metric.options.items()]
+    title, note = (
+        f"{metric.name}: {metric.description}",
+        f"Needs {_needs(metric)}. Range: {_range(metric)}.",
+    )
+    return Table(title, ["metric", "option", "default"], rows, [note], labels=3)
+
+
+def _needs(metric: MetricInfo) -> str:
+    return ", ".join(metric.needs) + ", a model" * (metric.name in NEURAL)
 
 
 def _finite(bound: float) -> float | None:

@@ -1,15 +1,14 @@
 """`paraeval score`: reads blocks of segments, scores each, and prints the corpus scores."""
 
 import argparse
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import chain
-from pathlib import Path
+from itertools import chain, islice
 from typing import Any
 
 from paraeval.cli.flags import input_options, options, text_options
+from paraeval.cli.flags.options import Flags
 from paraeval.engine.corpus import CorpusTotals, samples_of
 from paraeval.formats.language_pairs import found_language
 from paraeval.formats.output import open_output
@@ -17,7 +16,7 @@ from paraeval.formats.segments import Block, SegmentColumns, data_files, item_co
 from paraeval.formats.text_files import Format, open_text
 from paraeval.report import scores as report
 from paraeval.report.segment_scores import SegmentFile, SegmentLines
-from paraeval.report.terminal import progress
+from paraeval.report.terminal import progress, shows_progress
 from paraeval_client.errors import InputError, MixedLanguagesError
 from paraeval_client.samples import sample_of_rows
 
@@ -26,40 +25,25 @@ _COUNTED_BYTES = 200_000_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s (REF... -i HYP... | --data FILE...) [-m SPEC...] [options]"
     input_options.add_inputs(parser)
-    parser.add_argument("--item-column", metavar="NAME", help="in --data, the ids for -o to keep")
-    parser.add_argument(
-        "--group-by",
-        metavar="COLUMN",
-        help="also score each value of a column; in a WMT test set, doc, domain or origlang",
-    )
     text_options.add_metrics(parser)
     options.add_format(parser, ["latex"])
-    parser.add_argument("-b", "--score-only", action="store_true", help="print bare numbers")
+    flags = Flags(parser)
+    flags.switch("--details", "print every row and signature, and not just one screen")
+    flags.switch("-b --score-only", "print bare numbers")
+    flags.switch("-sl --sentence-level", "print each segment's scores")
+    flags = Flags(parser, "columns of --data")
+    flags.name("--item-column", "the ids for -o to keep")
+    meaning = "also score each of its values; in a WMT test set, doc, domain or origlang"
+    flags.name("--group-by", meaning, "COLUMN")
+    meaning = "also write unrounded segment scores, as .jsonl, .csv or .tsv, with or without .gz"
+    Flags(parser, "output").file("-o --output", meaning)
     options.add_width(parser)
-    parser.add_argument(
-        "-sl", "--sentence-level", action="store_true", help="print each segment's scores"
-    )
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        metavar="FILE",
-        help="also write unrounded segment scores, as .jsonl, .csv or .tsv, with or without .gz",
-    )
     options.add_server(parser)
-    parser.add_argument(
-        "--cluster",
-        metavar="ADDRESS",
-        help="score --data on a Dask scheduler's workers, or `local`",
-    )
-    parser.add_argument(
-        "-j",
-        "--jobs",
-        type=options.at_least(1),
-        metavar="N",
-        help="threads, or workers of `--cluster local` (default: one per core)",
-    )
+    flags = Flags(parser, "where to work")
+    flags.name("--cluster", "score --data on a Dask scheduler's workers, or `local`", "ADDRESS")
+    flags.count("-j --jobs", "threads, or workers of `--cluster local` (default: one per core)")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -88,14 +72,27 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         blocks = chain([first] if first.lines else [], blocks)
         scored = _score_here(arguments, specs, output, scorer, blocks)
-    systems = {name: scores.relabelled(specs) for name, scores in scored.items()}
-    for name, scores in systems.items():
-        report.tell_of_empty_outputs(name, scores.details_of_parts())
+    _print(arguments, {name: scores.relabelled(specs) for name, scores in scored.items()}, specs)
+
+
+def _print(arguments: argparse.Namespace, systems: report.Systems, specs: dict[str, str]) -> None:
+    first = next(iter(specs))
+    parts = [(name, part) for name, scores in systems.items() for part in scores.parts()]
+    report.tell_of_empty_outputs((name, part[first].details) for name, part in parts)
+    report.tell_of_uncertain_claims([part for _, part in parts])
     if _is_json(arguments):
         report.print_scores_as_json(systems)
-    elif not arguments.sentence_level:
-        table = report.print_scores_as_latex if arguments.format == "latex" else report.print_scores
-        (report.print_bare_scores if arguments.score_only else table)(systems, arguments.width)
+    elif arguments.sentence_level:
+        pass  # The segments' scores have been printed.
+    elif arguments.score_only:
+        report.print_bare_scores(systems, arguments.width)
+    elif arguments.format == "latex":
+        report.print_scores_as_latex(systems, arguments.width)
+    else:
+        is_higher = len(systems) == 1 or text_options.is_higher_better(arguments, first)
+        report.print_scores(
+            systems, arguments.width, is_higher_better=is_higher, is_whole=arguments.details
+        )
 
 
 def _is_json(arguments: argparse.Namespace) -> bool:
@@ -118,12 +115,17 @@ def _score_here(
         outputs = [(writer, stack.enter_context(open_output(writer.path))) for writer in writers]
         for writer, file in outputs:
             writer.write_header(file)
-        advance = stack.enter_context(progress("segments", _expected_segments(arguments)))
-        for block in blocks:
-            scores = totals.add(block, scorer.measure)
+        ahead = list(islice(blocks, 2 if shows_progress() else 0))
+        total = len(ahead[0].lines) if len(ahead) == 1 else _expected_segments(arguments)
+        advance = stack.enter_context(progress("segments", total))
+        # A block can take a model many minutes, and an engine tells of each part of it.
+        measure = (scorer if arguments.server else scorer.watched(advance)).measure
+        for block in chain(ahead, blocks):
+            scores = totals.add(block, measure)
             for writer, file in outputs:
                 writer.write(file, block, scores)
-            advance(len(block.lines))
+            if arguments.server:
+                advance(len(block.lines))
         try:
             return totals.results(scorer.finalize)
         except MixedLanguagesError:
@@ -145,7 +147,7 @@ def _scorer(arguments: argparse.Namespace, specs: dict[str, str]) -> Any:
 
 
 def _expected_segments(arguments: argparse.Namespace) -> int | None:
-    if not arguments.references or arguments.whole_files or not sys.stderr.isatty():
+    if not arguments.references or arguments.whole_files or not shows_progress():
         return None
     path = arguments.references[0]
     if not path.is_file() or path.stat().st_size > _COUNTED_BYTES:

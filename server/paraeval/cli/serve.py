@@ -3,11 +3,12 @@
 import argparse
 import os
 import shlex
-from dataclasses import fields
+from contextvars import Context
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, get_args
 
-from paraeval.cli.flags.options import at_least
+from paraeval.cli.flags.options import Flags
 from paraeval.runtime.limits import Limits
 from paraeval.runtime.resources import Kind
 from paraeval.service.settings import Settings
@@ -32,44 +33,53 @@ _LIMITS = {
 _LEVELS = ["debug", "info", "warning", "error"]
 
 
+class _Flags(Flags):
+    """Each takes its default from its environment variable, or else from `Settings`."""
+
+    def add(self, flag: str, meaning: str, **details: Any) -> None:
+        name = flag.removeprefix("--").replace("-", "_")
+        default: Any = details.get("default") or getattr(Settings, name, None)
+        if value := os.environ.get(f"PARAEVAL_{name.upper()}"):
+            if details.get("action") == "store_true":
+                default = value == "true"
+            else:
+                default = shlex.split(value) if "nargs" in details else value
+        super().add(flag, meaning, **details | {"default": default})
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [--listen ADDRESS] [options]"
     parser.epilog = "Each flag has an environment variable: --max-calls is PARAEVAL_MAX_CALLS."
-    group = parser.add_argument_group("what to serve")
-    _add(group, "listen", "HOST:PORT, or unix:PATH; port 0 picks a free one", metavar="ADDRESS")
+    flags = _Flags(parser)
+    flags.name("--listen", "HOST:PORT, or unix:PATH; port 0 picks a free one", "ADDRESS")
     for kind, what in _NAMED.items():
-        meaning = f"offer {what} under a name"
-        _add(group, kind, meaning, nargs="+", action="extend", metavar="NAME=PATH")
-    meaning = "run this Python code, and offer its functions as metrics"
-    _add(group, "plugin", meaning, nargs="+", action="extend", metavar="FILE_OR_MODULE")
-    _add(group, "only", "offer just these metric specs and tasks", nargs="+", metavar="NAME")
-    meaning = "offer these neural metric specs too, and load their models now"
-    _add(group, "neural", meaning, nargs="+", metavar="SPEC")
-    meaning = "load just these before reporting ready, and the rest on first use"
-    _add(group, "warm", meaning, nargs="*", metavar="NAME")
+        flags.names(f"--{kind}", f"offer {what} under a name", "NAME=PATH")
+    flags.names("--plugin", "offer this Python code's functions as metrics", "FILE_OR_MODULE")
+    flags.name("--only", "offer just these metric specs and tasks", nargs="+")
+    flags.name("--neural", "offer these neural metrics too, and load them now", "SPEC", nargs="+")
+    flags.name("--warm", "load just these before reporting ready, and the rest later", nargs="*")
 
-    group = parser.add_argument_group("security")
-    _add(group, "tls_cert", "the server's PEM certificate chain", type=Path, metavar="FILE")
-    _add(group, "tls_key", "its private key", type=Path, metavar="FILE")
-    _add(group, "tls_client_ca", "require client certificates from it", type=Path, metavar="FILE")
-    meaning = "require one of these bearer tokens, one a line (or set PARAEVAL_TOKEN)"
-    _add(group, "token_file", meaning, type=Path, metavar="FILE")
-    _add(group, "insecure", "listen beyond loopback without those", action="store_true")
+    flags = _Flags(parser, "security")
+    flags.file("--tls-cert", "the server's PEM certificate chain")
+    flags.file("--tls-key", "its private key")
+    flags.file("--tls-client-ca", "require client certificates from it")
+    flags.file("--token-file", "require one of its lines as a bearer token (or set PARAEVAL_TOKEN)")
+    flags.switch("--insecure", "listen beyond loopback without those")
 
-    group = parser.add_argument_group("capacity")
-    _add_number(group, "threads", "for large calls (default: every core)")
-    _add_number(group, "max_calls", "calls and streams at once", minimum=2)
-    _add_number(group, "max_message_mb", "size of one request", minimum=4)
-    _add_number(group, "max_memory_mb", "memory for the work of all calls together")
-    _add_number(group, "max_references_mb", "memory for registered reference sets")
-    for limit in fields(Limits):
-        meaning = _LIMITS[limit.name]
-        _add_number(group, f"max_{limit.name}", meaning, default=limit.default)
+    flags = _Flags(parser, "capacity")
+    flags.count("--threads", "for large calls (default: every core)")
+    flags.count("--max-calls", "calls and streams at once", least=2)
+    flags.count("--max-message-mb", "size of one request", least=4)
+    flags.count("--max-memory-mb", "memory for the work of all calls together")
+    flags.count("--max-references-mb", "memory for registered reference sets")
+    for name, default in asdict(Limits()).items():
+        flags.count(f"--max-{name.replace('_', '-')}", _LIMITS[name], default=default)
 
-    group = parser.add_argument_group("operation")
-    _add(group, "prometheus", "serve metrics over HTTP here", metavar="HOST:PORT")
-    _add(group, "log_level", "debug logs every call", choices=_LEVELS)
-    _add_number(group, "drain_seconds", "time for calls to finish after SIGTERM", minimum=0)
-    _add(group, "exit_with_stdin", "stop when standard input ends", action="store_true")
+    flags = _Flags(parser, "operation")
+    flags.name("--prometheus", "serve metrics over HTTP here", "HOST:PORT")
+    flags.add("--log-level", "debug logs every call", choices=_LEVELS)
+    flags.count("--drain-seconds", "time for calls to finish after SIGTERM", least=0)
+    flags.switch("--exit-with-stdin", "stop when standard input ends")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -84,23 +94,7 @@ def run(arguments: argparse.Namespace) -> None:
     )
     from paraeval.service.server import serve
 
-    serve(settings)
-
-
-def _add(group: Any, name: str, meaning: str, **details: Any) -> None:
-    default: Any = details.pop("default", getattr(Settings, name, None))
-    if default:
-        meaning += f" (default: {default})"
-    if value := os.environ.get(f"PARAEVAL_{name.upper()}"):
-        if details.get("action") == "store_true":
-            default = value == "true"
-        else:
-            default = shlex.split(value) if "nargs" in details else value
-    group.add_argument("--" + name.replace("_", "-"), default=default, help=meaning, **details)
-
-
-def _add_number(group: Any, name: str, meaning: str, minimum: int = 1, **details: Any) -> None:
-    _add(group, name, meaning, type=at_least(minimum), metavar="N", **details)
+    Context().run(serve, settings)  # Outside the command's own, which shows progress bars.
 
 
 def _named_paths(kind: Kind, assignments: list[str]) -> dict[str, Path]:

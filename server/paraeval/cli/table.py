@@ -5,16 +5,20 @@ import shutil
 from fnmatch import fnmatch
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from paraeval.cli.flags.options import add_encoding, add_format, at_least
+from paraeval.cli.flags.options import SEVERAL, Flags, add_encoding, add_format
 from paraeval.cli.flags.text_options import target_language
+from paraeval.formats.paraphrases import read_paraphrases
 from paraeval.languages import base_language
+from paraeval.report.tables import print_description, print_paraphrases
 from paraeval.report.terminal import print_json, tell
+from paraeval.runtime.atomic import writing
+from paraeval.runtime.resources import LOCAL
+from paraeval.tables.catalog import find_table
+from paraeval.tables.format import Manifest, Source, Table, open_table
+from paraeval.tables.importing import import_table
+from paraeval.tables.lookup import describe_table, look_up
 from paraeval_client.errors import InputError
-
-if TYPE_CHECKING:
-    from paraeval.tables.format import Manifest, Table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,78 +39,50 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _add_build(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "corpora",
-        nargs="*",
-        type=Path,
-        metavar="TSV",
-        help="lines of `foreign TAB target [TAB Pharaoh links]`; a name such as news.en-de.tsv "
-        "gives the columns' languages and order",
+    flags = Flags(parser)
+    meaning = (
+        "lines of `foreign TAB target [TAB Pharaoh links]`; a name such as news.en-de.tsv "
+        "gives the columns' languages and order"
     )
-    parser.add_argument(
-        "--pair",
-        nargs="+",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="a corpus as line-aligned files, FOREIGN TARGET [LINKS]; may be repeated",
-    )
-    parser.add_argument(
-        "--dictionary",
-        nargs="+",
-        type=Path,
-        action="extend",
-        default=[],
-        metavar="FILE",
-        help="a wordnet's .tab file, FreeDict's .dict.dz, CC-CEDICT, EDICT, or TSV as for a corpus",
-    )
+    flags.file("corpora", meaning, "TSV", nargs="*")
+    meaning = "a corpus as line-aligned files, FOREIGN TARGET [LINKS]; may be repeated"
+    flags.file("--pair", meaning, **SEVERAL | {"action": "append"})
+    meaning = "a wordnet's .tab file, FreeDict's .dict.dz, CC-CEDICT, EDICT, or TSV as for a corpus"
+    flags.file("--dictionary", meaning, **SEVERAL)
     _add_making(parser, wordnet="add WordNet's synonyms, antonyms and irregular forms")
-    parser.add_argument(
-        "--work",
-        type=Path,
-        metavar="FOLDER",
-        help="keep finished stages here (default: beside the output, until the build succeeds)",
-    )
+    meaning = "keep finished stages here (default: beside the output, until the build succeeds)"
+    flags.file("--work", meaning, "FOLDER")
 
 
 def _add_import(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="plain or gzipped; its first line tells the format")
+    Flags(parser).file("file", "plain or gzipped; its first line tells the format")
     _add_making(parser, wordnet="add WordNet's antonyms and irregular forms")
 
 
 def _add_making(parser: argparse.ArgumentParser, wordnet: str) -> None:
-    parser.add_argument("-o", "--output", type=Path, required=True, help="the table to write")
-    parser.add_argument(
-        "-l", "--language", type=_language_code, default="en", help="of the table (default: en)"
-    )
-    parser.add_argument("--wordnet", action="store_true", help=f"{wordnet} (English only)")
-    parser.add_argument(
-        "--source",
-        nargs=3,
-        action="append",
-        default=[],
-        metavar=("PATTERN", "NAME", "LICENCE"),
-        help="credit the files whose names match, in the manifest; may be repeated",
-    )
-    parser.add_argument("--licence", help="the table's own, for the manifest")
+    flags = Flags(parser)
+    flags.file("-o --output", "the table to write", required=True)
+    flags.name("-l --language", "of the table", "CODE", type=_language_code, default="en")
+    flags.switch("--wordnet", f"{wordnet} (English only)")
+    meaning = "credit the files whose names match, in the manifest; may be repeated"
+    credit = ("PATTERN", "NAME", "LICENCE")
+    flags.add("--source", meaning, nargs=3, action="append", default=[], metavar=credit)
+    flags.name("--licence", "the table's own, for the manifest")
     add_encoding(parser)
 
 
 def _add_table(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "table", nargs="?", default="default", help="a table's file (default: the bundled table)"
-    )
-    parser.add_argument(
-        "-l", "--language", type=_language_code, help="of the bundled table (default: en)"
-    )
+    flags = Flags(parser)
+    flags.add("table", "a table's file (default: the bundled table)", nargs="?")
+    flags.name("-l --language", "of the bundled table (default: en)", "CODE", type=_language_code)
+    flags.switch("--details", "print everything, and not just one screen")
     add_format(parser)
 
 
 def _add_lookup(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("phrase", help="in quotes if it has several words")
+    Flags(parser).add("phrase", "in quotes if it has several words")
     _add_table(parser)
-    parser.add_argument("-n", "--top", type=at_least(1), help="show only the strongest N")
+    Flags(parser).count("-n --top", "show the strongest N")
 
 
 def _build(arguments: argparse.Namespace) -> None:
@@ -114,7 +90,6 @@ def _build(arguments: argparse.Namespace) -> None:
         from paraeval.tables.build.pipeline import Sources, build_table
     except ModuleNotFoundError as error:
         raise InputError(f"{error}; install ParaEval with its `build` extra") from None
-    from paraeval.runtime.atomic import writing
     from paraeval.tables.build.corpora import describe_corpus
     from paraeval.tables.build.dictionaries import read_dictionary
     from paraeval.tables.build.workspace import Workspace
@@ -141,9 +116,6 @@ def _build(arguments: argparse.Namespace) -> None:
 
 
 def _import(arguments: argparse.Namespace) -> None:
-    from paraeval.formats.paraphrases import read_paraphrases
-    from paraeval.tables.importing import import_table
-
     manifest = _manifest(arguments, [arguments.file])
     listed = read_paraphrases(arguments.file, arguments.encoding)
     left_out = import_table(listed, arguments.output, manifest, arguments.wordnet)
@@ -153,40 +125,31 @@ def _import(arguments: argparse.Namespace) -> None:
 
 
 def _info(arguments: argparse.Namespace) -> None:
-    from paraeval.report.tables import print_description
-    from paraeval.tables.lookup import describe_table
-
-    show = print_json if arguments.format == "json" else print_description
-    show(describe_table(_open(arguments.table, arguments.language)))
+    description = describe_table(_open(arguments.table, arguments.language))
+    if arguments.format == "json":
+        print_json(description)
+    else:
+        print_description(description, arguments.details)
 
 
 def _lookup(arguments: argparse.Namespace) -> None:
-    from paraeval.report.tables import print_paraphrases
-    from paraeval.tables.lookup import look_up
-
-    paraphrases = look_up(_open(arguments.table, arguments.language), arguments.phrase)[
-        : arguments.top
-    ]
+    table = _open(arguments.table, arguments.language)
+    paraphrases = look_up(table, arguments.phrase)[: arguments.top]
     if arguments.format == "json":
         print_json({"phrase": arguments.phrase, "paraphrases": paraphrases})
     elif paraphrases:
-        print_paraphrases(paraphrases)
+        print_paraphrases(paraphrases, arguments.details or bool(arguments.top))
     else:
         tell(f"the table has no paraphrase of {arguments.phrase!r}")
 
 
-def _open(name: str, language: str | None = None) -> "Table":
-    from paraeval.runtime.resources import LOCAL
-    from paraeval.tables.catalog import find_table
-    from paraeval.tables.format import open_table
-
+def _open(name: str | None, language: str | None = None) -> Table:
+    name = name or "default"
     return find_table(LOCAL, name, language) or open_table(Path(name))
 
 
-def _manifest(arguments: argparse.Namespace, inputs: list[Path]) -> "Manifest":
+def _manifest(arguments: argparse.Namespace, inputs: list[Path]) -> Manifest:
     """Check the options that building and importing share, before any long work."""
-    from paraeval.tables.format import Manifest, Source
-
     if arguments.output.exists() and not arguments.output.is_file():
         raise InputError(f"{arguments.output} is not a file; name the table to write")
     if arguments.wordnet and arguments.language != "en":

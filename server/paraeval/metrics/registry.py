@@ -19,16 +19,18 @@ class Entry(NamedTuple):
 
 
 METRICS = {
-    "paraeval-mt++": Entry("plus:PlusMT", "graded paraphrase F score for translations"),
-    "paraeval-summ++": Entry("plus:PlusSummary", "graded paraphrase recall for summaries"),
+    "paraeval-mt++": Entry("plus:PlusMT", "translations, quickly: a reward or a validation score"),
+    "paraeval-summ++": Entry("plus:PlusSummary", "how much of a reference a summary covers"),
     "paraeval-mt-deep": Entry(
-        "deep.translation:DeepMT", "a neural score of meaning for translations", True
+        "deep.translation:DeepMT", "translations, closer to people, with errors marked", True
     ),
     "paraeval-qe": Entry(
-        "deep.translation:QualityEstimate", "the same from the source, with no reference", True
+        "deep.translation:QualityEstimate", "translations that have no reference", True
     ),
-    "paraeval-mt": Entry("published:ParaEvalMT", "ParaEval's clipped precision, as published"),
-    "paraeval-summ": Entry("published:ParaEvalSummary", "ParaEval's recall, as published"),
+    "paraeval-mt": Entry("published:ParaEvalMT", "the 2006 method; paraeval-mt++ improves on it"),
+    "paraeval-summ": Entry(
+        "published:ParaEvalSummary", "the 2006 method; paraeval-summ++ improves on it"
+    ),
     "bleu": Entry("standard.bleu:Bleu", "word n-gram precision, as in sacrebleu"),
     "chrf": Entry("standard.chrf:Chrf", "character n-gram F score, as in sacrebleu"),
     "ter": Entry("standard.ter:Ter", "translation edit rate, as in sacrebleu"),
@@ -55,12 +57,14 @@ METRICS = {
     "paraeval-summ-deep": Entry("deep.summary:DeepSummary", "content conveyed, unit by unit", True),
     "faithfulness-deep": Entry(
         "support.faithfulness:DeepFaithfulness",
-        "that chance, judged by an inference model too",
+        "whether a summary is true to its source",
         True,
     ),
     "bertscore": Entry("deep.bertscore:BertScore", "cosines of tokens, as in bert-score", True),
 }
 NEURAL = [name for name, entry in METRICS.items() if entry.is_neural]
+USUAL = ("paraeval-mt++", "paraeval-mt-deep", "paraeval-qe", "paraeval-summ++", "faithfulness-deep")
+"""What most people need."""
 
 
 def _key(name: str) -> str:

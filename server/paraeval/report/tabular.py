@@ -15,7 +15,11 @@ class Table(NamedTuple):
     """How many columns, from the left, hold names and not numbers."""
 
 
-def print_tables(tables: Iterable[Table], summary: Iterable[str]) -> None:
+def print_tables(
+    tables: Iterable[Table], summary: Iterable[str], answer: Sequence[str] = ()
+) -> None:
+    if answer:
+        print_line("\n".join(answer) + "\n")
     for table in tables:
         if table.rows:
             print_table(table.header, table.rows, title=table.title, labels=table.labels)

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from rich import box
 from rich.console import Console
@@ -18,6 +19,9 @@ _VISIBLE = {code: 0x2400 + code for code in range(0x20) if chr(code) not in "\n\
 _VISIBLE |= dict.fromkeys([*range(0x7F, 0xA0), *range(0xD800, 0xE000)], 0xFFFD)
 _PIPE_WIDTH = 10_000
 _PADDING = re.compile(r"(?<! ) +$", re.MULTILINE)
+_MOST_LISTED = 3
+_told: ContextVar[set[str] | None] = ContextVar("told", default=None)
+"""The notices that the running command has printed. None in a library call or a server."""
 
 
 def visible(text: str) -> str:
@@ -66,23 +70,47 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, allow_nan=False, default=dataclasses.asdict))
 
 
+def listed(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
+    more = len(names) - _MOST_LISTED
+    return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+@contextmanager
+def running_command() -> Iterator[None]:
+    """Within this, a notice is printed only once, and long work shows its progress."""
+    token = _told.set(set())
+    try:
+        yield
+    finally:
+        _told.reset(token)
+
+
 def tell(message: str) -> None:
     """Say something that is not a result."""
-    print(f"paraeval: {visible(message)}", file=sys.stderr)
+    if (told := _told.get()) is None:
+        told = set()
+    if message not in told:
+        told.add(message)
+        print(f"paraeval: {visible(message)}", file=sys.stderr)
+
+
+def shows_progress() -> bool:
+    return _told.get() is not None and sys.stderr.isatty()
 
 
 @contextmanager
 def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """Yield a function that advances a bar on stderr, shown only on a terminal."""
-    if not sys.stderr.isatty():
+    """Yield a function that advances a bar on stderr, which only a command's terminal shows."""
+    if not shows_progress():
         yield lambda amount: None
         return
-    from rich.progress import MofNCompleteColumn, Progress
+    from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
-    label_column, bar_column, *remaining = Progress.get_default_columns()
-    columns = (label_column, bar_column, MofNCompleteColumn(), *remaining)
+    name, bar, _, time_left = Progress.get_default_columns()
+    columns = name, bar, MofNCompleteColumn(), time_left if total else TimeElapsedColumn()
     with Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task(escape(visible(label)), total=total)
-        yield lambda amount: bar.advance(task, amount)
+    ) as bars:
+        task = bars.add_task(escape(visible(label)), total=total)
+        yield lambda amount: bars.advance(task, amount)

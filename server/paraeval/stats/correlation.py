@@ -6,10 +6,9 @@ The definitions are those of the WMT metrics task's mt-metrics-eval.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from paraeval.arrays import Floats
 from paraeval.stats.grouped import Grouped, PairCounts, Weights
@@ -96,13 +95,6 @@ class Sample:
     def by_group(self, statistic: str) -> ByGroup:
         method: Callable[[], ByGroup] = getattr(self, statistic)
         return method()
-
-
-def group_rows(human: ArrayLike, metric: ArrayLike, groups: ArrayLike | None = None) -> Grouped:
-    """Take scores and group labels of any kind. Without labels, all rows are one group."""
-    people, scores = np.asarray(human, np.float64), np.asarray(metric, np.float64)
-    labels: Any = np.zeros(len(people)) if groups is None else groups
-    return Grouped(people, scores, np.unique(labels, return_inverse=True)[1])
 
 
 def ratio(numerator: Floats, denominator: Floats) -> Floats:

@@ -11,7 +11,7 @@ A result is a list with an entry per measure. An entry is None if the measure is
 if there are no resamples, or if there are too few units.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import repeat, starmap
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -72,10 +72,6 @@ def randomization(baseline: Rows, rows: Rows, score: Score, plan: Resampling) ->
     return randomize_pairs([baseline, rows], [(0, 1)], score, plan)[0]
 
 
-def recomputed_intervals(units: int, measure: Measure, plan: Resampling) -> list[Interval | None]:
-    return recompute(units, [measure], plan)[0].intervals(plan.confidence)
-
-
 def bootstrap(systems: Sequence[Rows], score: Score, plan: Resampling) -> list[Bootstrap]:
     """Resample all the systems with the same draws."""
     return bootstrap_each([(systems, score)], plan)[0]
@@ -113,15 +109,22 @@ def randomize_pairs(
     totals = [rows.sum(axis=0) for rows in systems]
     if plan.is_exact(len(few := differing(systems))):
         systems = [rows[few] for rows in systems]
-    summed = _summing(systems)
-
-    def swapped(swaps: Floats) -> Iterable[tuple[Floats, Floats]]:
-        traded = summed(swaps)
-        for first, second in pairs:
+    if not pairs:
+        return []
+    summed, units = _summing(systems), len(systems[0])
+    observed = np.array([_columns(score(total[np.newaxis]))[0] for total in totals])
+    baselines, others = (observed[list(side)] for side in zip(*pairs, strict=True))
+    extreme, draws = np.zeros_like(others), np.zeros_like(others)  # [pairs, measures]
+    for traded in map(summed, plan.swaps(units)):
+        for at, (first, second) in enumerate(pairs):
             gained = traded[second] - traded[first]
-            yield score(totals[first] + gained), score(totals[second] - gained)
-
-    return _randomize(len(systems[0]), swapped, plan) if pairs else []
+            differences = _columns(score(totals[second] - gained) - score(totals[first] + gained))
+            extreme[at] += _count_extreme(differences, others[at], baselines[at])
+            draws[at] += np.isfinite(differences).sum(axis=0)
+    exact = plan.is_exact(units)
+    # Trying every swap includes the data as they are; random draws add them.
+    p_values = extreme / np.maximum(draws, 1) if exact else (extreme + 1) / (draws + 1)
+    return [_tests(*pair, exact) for pair in zip(others - baselines, p_values, draws, strict=True)]
 
 
 def differing(systems: Sequence[Rows]) -> Rows:
@@ -169,24 +172,6 @@ def _summing(systems: Sequence[Rows]) -> Callable[[Floats], list[Rows]]:
     return lambda weights: [
         sums.astype(kind, "C") for sums in np.hsplit(weights @ values, len(systems))
     ]
-
-
-def _randomize(
-    units: int, swapped: Callable[[Floats], Iterable[tuple[Floats, Floats]]], plan: Resampling
-) -> list[Tests]:
-    """`swapped(swaps)` gives, for each pair, the baseline's values and the system's."""
-    observed = np.array([list(map(_columns, pair)) for pair in swapped(np.zeros((1, units)))])
-    baselines, systems = observed[:, 0, 0], observed[:, 1, 0]  # [pairs, measures]
-    extreme, draws = np.zeros_like(systems), np.zeros_like(systems)
-    for swaps in plan.swaps(units):
-        for pair, (first, second) in enumerate(swapped(swaps)):
-            differences = _columns(second - first)
-            extreme[pair] += _count_extreme(differences, systems[pair], baselines[pair])
-            draws[pair] += np.isfinite(differences).sum(axis=0)
-    exact = plan.is_exact(units)
-    # Trying every swap includes the data as they are; random draws add them.
-    p_values = extreme / np.maximum(draws, 1) if exact else (extreme + 1) / (draws + 1)
-    return [_tests(*pair, exact) for pair in zip(systems - baselines, p_values, draws, strict=True)]
 
 
 def _count_extreme(differences: Floats, system: Floats, baseline: Floats) -> Rows:

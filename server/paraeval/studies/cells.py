@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 
 from paraeval.report.tabular import Table
+from paraeval.report.terminal import listed
 from paraeval_client.results.analysis import Analysis
 from paraeval_client.results.statistics import Interval
 from paraeval_client.results.studies import Comparison, SingleStudy
@@ -26,6 +27,19 @@ def decimals_for(scores: Iterable[float]) -> int:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def how_sure_a_lead(ranks: Mapping[str, int | None]) -> str:
+    """Given each name's rank, the leader first. Empty if there were no tests."""
+    others = [name for name, rank in ranks.items() if rank][1:]
+    if level := [name for name in others if ranks[name] == 1]:
+        return f" Its lead over {listed(level)} could be chance."
+    return f" Its lead over {others[0]} is significant." if others else ""
+
+
+def with_rank(value: str, rank: int | None) -> str:
+    """Padded, so that the values of a column stay in line."""
+    return f"{value} {f'({rank})' if rank else '':4}"
 
 
 def significance_matrix(

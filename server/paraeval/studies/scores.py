@@ -1,6 +1,7 @@
 """Text metrics and outside scores in one form, and the checks that both studies make of them."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from paraeval.arrays import Floats, Ints
 from paraeval.engine import Engine, Measurement
 from paraeval.metrics.defaults import default_metrics
+from paraeval.report.terminal import progress
 from paraeval.stats.resampling import Rows, Score
 from paraeval_client.errors import InputError, InputTypeError
 from paraeval_client.functions import MetricArgument
@@ -30,6 +32,7 @@ class MetricScores(NamedTuple):
     """For each segment, its system's score, where that does not follow from these rows."""
     has_segments: bool = True
     """If not, `segments` only repeats `whole`."""
+    details: Mapping[str, float] = {}
 
     @classmethod
     def measured(cls, measurement: Measurement) -> "MetricScores":
@@ -59,6 +62,18 @@ class MetricScores(NamedTuple):
     def take(self, places: Ints) -> "MetricScores":
         whole = None if self.whole is None else self.whole[places]
         return self._replace(rows=self.rows[places], segments=self.segments[places], whole=whole)
+
+
+@contextmanager
+def showing_progress(engine: Engine, label: str, total: int) -> Iterator[Engine]:
+    """Yield an engine whose work advances a bar, as well as telling whoever watches it already."""
+    with progress(label, total) as advance:
+
+        def report(done: int) -> None:
+            engine.report(done)
+            advance(done)
+
+        yield engine.watched(report)
 
 
 def numbers(scores: Any, name: str) -> Floats:

@@ -3,9 +3,8 @@
 import argparse
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 
-from paraeval.cli.flags.options import SEVERAL, add_encoding, at_least
+from paraeval.cli.flags.options import SEVERAL, Flags, add_encoding
 from paraeval.formats import segments
 from paraeval.formats.aligned import (
     NO_SOURCES,
@@ -23,64 +22,36 @@ _ROLES = ("reference", "source", "system", "lp")
 
 
 def add_aligned_files(parser: argparse.ArgumentParser, hypotheses: str) -> None:
-    parser.add_argument(
-        "references",
-        nargs="*",
-        type=Path,
-        metavar="REF",
-        help="references: a segment per line, a WMT test set, subtitles, XLIFF, TMX or PO",
-    )
-    parser.add_argument("-i", "--input", type=Path, metavar="HYP", help=hypotheses, **SEVERAL)
-    parser.add_argument(
-        "--source", type=Path, metavar="FILE", help="source texts, for the metrics that read them"
-    )
-    parser.add_argument(
-        "-nr",
-        "--num-refs",
-        type=at_least(1),
-        metavar="N",
-        help="tab-separated references on each line of REF",
-    )
+    flags = Flags(parser)
+    formats = "a segment per line, a WMT test set, subtitles, XLIFF, TMX or PO"
+    flags.file("references", f"references: {formats}", "REF", nargs="*")
+    flags.file("-i --input", hypotheses, "HYP", **SEVERAL)
+    flags.file("--source", "source texts, for the metrics that read them")
+    Flags(parser, "input").count("-nr --num-refs", "tab-separated references on each line of REF")
     add_force(parser)
     # A command replaces `needs` with its metrics' own.
     parser.set_defaults(needs=("references",), whole_files=False)
 
 
 def add_force(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--force", action="store_true", help="accept text that seems tokenised or wrapped, as it is"
-    )
+    Flags(parser, "input").switch("--force", "accept text that seems tokenised or wrapped")
 
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
     add_aligned_files(parser, "each system's output (default: stdin)")
-    parser.add_argument(
-        "--whole-files",
-        action="store_true",
-        help="each of REF, HYP and --source is one text, such as an article or its summary",
+    meaning = (
+        "instead of REF and HYP: one corpus in JSON, CSV, TSV, Parquet, WMT's XML or SGML, "
+        "or fairseq's output, as a file, several shards or their folder"
     )
-    parser.add_argument(
-        "--data",
-        type=Path,
-        metavar="FILE",
-        help="instead of REF and HYP: one corpus in JSON, CSV, TSV, Parquet, WMT's XML or SGML, "
-        "or fairseq's output, as a file, several shards or their folder",
-        **SEVERAL,
-    )
-    parser.add_argument(
-        "--hypothesis-column",
-        metavar="NAME",
-        help="in --data, if it has an unusual name; or a column for each system",
-        **SEVERAL,
-    )
-    for column in _ROLES:
-        parser.add_argument(
-            f"--{column}-column",
-            metavar="NAME",
-            help="in --data, if it has an unusual name"
-            + (", or none" if column in ("system", "lp") else ""),
-        )
+    Flags(parser).file("--data", meaning, **SEVERAL)
+    meaning = "each of REF, HYP and --source is one text, such as an article or its summary"
+    Flags(parser, "input").switch("--whole-files", meaning)
     add_encoding(parser)
+    columns = Flags(parser, "columns of --data")
+    columns.names("--hypothesis-column", "if it has an unusual name; or one for each system")
+    for role in _ROLES:
+        is_optional = role in ("system", "lp")
+        columns.name(f"--{role}-column", "if it has an unusual name" + ", or none" * is_optional)
 
 
 def check_inputs(arguments: argparse.Namespace) -> None:

@@ -1,8 +1,9 @@
-"""Flags that mean the same in every command."""
+"""Declaring flags, and those that mean the same in every command."""
 
 import argparse
 import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import paraeval
@@ -12,23 +13,50 @@ SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 """For a flag that takes several values, and may be repeated."""
 
 
+class Flags:
+    """Adds flags by their kind. Each is given as its spellings, such as `-o --output`.
+
+    Those under a `title` are the rarer ones, which a long `--help` only names.
+    """
+
+    def __init__(self, parser: argparse.ArgumentParser, title: str = "") -> None:
+        groups = {"": parser} | {group.title: group for group in parser._action_groups}
+        self._group = groups.get(title) or parser.add_argument_group(title)
+
+    def add(self, flag: str, meaning: str, **details: Any) -> None:
+        if (default := details.get("default")) or type(default) is int:
+            meaning += " (default: %(default)s)"
+        self._group.add_argument(*flag.split(), help=meaning, **details)
+
+    def switch(self, flag: str, meaning: str) -> None:
+        self.add(flag, meaning, action="store_true")
+
+    def file(self, flag: str, meaning: str, metavar: str = "FILE", **details: Any) -> None:
+        self.add(flag, meaning, type=Path, metavar=metavar, **details)
+
+    def name(self, flag: str, meaning: str, metavar: str = "NAME", **details: Any) -> None:
+        self.add(flag, meaning, metavar=metavar, **details)
+
+    def names(self, flag: str, meaning: str, metavar: str = "NAME", **details: Any) -> None:
+        self.name(flag, meaning, metavar, **SEVERAL | details)
+
+    def count(self, flag: str, meaning: str, least: int = 1, default: object = None) -> None:
+        self.add(flag, meaning, type=at_least(least), metavar="N", default=default)
+
+    def choice(self, flag: str, meaning: str, choices: Sequence[str]) -> None:
+        """The first choice is the default."""
+        self.add(flag, meaning, choices=choices, default=choices[0])
+
+
 def add_server(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--server",
-        metavar="ADDRESS",
-        default=os.environ.get("PARAEVAL_SERVER"),
-        help="ask a running server instead of working in-process (also PARAEVAL_SERVER)",
-    )
+    meaning = "ask a running server instead of working in-process (also PARAEVAL_SERVER)"
+    Flags(parser, "where to work").name("--server", meaning, "ADDRESS")
+    parser.set_defaults(server=os.environ.get("PARAEVAL_SERVER"))
 
 
-def add_plugin(group: Any) -> None:
-    group.add_argument(
-        "--plugin",
-        action="append",
-        default=[],
-        metavar="FILE_OR_MODULE",
-        help="run this Python code, and offer its functions as metrics under their names",
-    )
+def add_plugin(flags: Flags) -> None:
+    meaning = "run this Python code, and offer its functions as metrics"
+    flags.names("--plugin", meaning, "FILE_OR_MODULE", nargs=1)
 
 
 def load_plugins(arguments: argparse.Namespace) -> None:
@@ -50,13 +78,8 @@ def scorer(arguments: argparse.Namespace) -> Any:
 
 
 def add_format(parser: argparse.ArgumentParser, more: Sequence[str] = ()) -> None:
-    parser.add_argument(
-        "-f",
-        "--format",
-        choices=["text", "json", *more],
-        default="text",
-        help="how to print the results; json is unrounded (default: text)",
-    )
+    meaning = "how to print; json has every field, unrounded"
+    Flags(parser).choice("-f --format", meaning, ["text", "json", *more])
 
 
 def add_common(parser: argparse.ArgumentParser) -> None:
@@ -66,33 +89,18 @@ def add_common(parser: argparse.ArgumentParser) -> None:
 
 
 def add_width(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-w",
-        "--width",
-        type=int,
-        choices=range(21),
-        metavar="N",
-        help="decimals (default: 1 for scores in percent, 4 for the rest)",
-    )
+    meaning = "decimals (default: 1 for scores in percent, 4 for the rest)"
+    Flags(parser, "output").name("-w --width", meaning, "N", type=int, choices=range(21))
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-e", "--encoding", default="utf-8", help="of the input files (default: utf-8)"
-    )
+    Flags(parser, "input").add("-e --encoding", "of the input files", default="utf-8")
 
 
 def add_resampling(parser: argparse.ArgumentParser, resamples: int) -> None:
-    parser.add_argument(
-        "--resamples",
-        type=at_least(0),
-        default=resamples,
-        metavar="N",
-        help="draws for intervals and tests; 0 for none (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--seed", type=at_least(0), default=0, help="for those draws (default: %(default)s)"
-    )
+    flags = Flags(parser, "statistics")
+    flags.count("--resamples", "draws for intervals and tests; 0 for none", 0, default=resamples)
+    flags.count("--seed", "for those draws", 0, default=0)
 
 
 def at_least(minimum: int) -> Callable[[str], int]:

@@ -3,18 +3,20 @@
 import argparse
 import sys
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from paraeval.cli.flags import options, text_options
+from paraeval.cli.flags.options import Flags
 from paraeval.formats.language_pairs import target_of
 from paraeval.formats.output import write_csv
 from paraeval.formats.preprocessing import check_rows
 from paraeval.formats.segments import ANY_SOURCES
 from paraeval.report.latex import latex_lines
 from paraeval.report.tabular import Table, print_tables
-from paraeval.report.terminal import print_json, tell, visible
+from paraeval.report.terminal import print_json, progress, tell, visible
 from paraeval.studies.reading.judgments import (
     NO_COLUMN,
     ROLES,
@@ -34,81 +36,47 @@ Result = TypeVar("Result", Comparison, Analysis)
 
 def add_scores(parser: argparse.ArgumentParser) -> None:
     text_options.add_metrics(parser)
-    group = parser.add_argument_group("outside scores")
-    group.add_argument(
-        "--scores",
-        metavar="NAME",
-        help="columns of segment scores, such as COMET's; in a folder, files of metric-scores "
-        "such as COMET, COMET-refA or '*-refA'. With outside scores, -m has no default",
-        **options.SEVERAL,
+    flags = Flags(parser, "outside scores")
+    meaning = (
+        "columns of segment scores, such as COMET's; in a folder, files of metric-scores "
+        "such as COMET, COMET-refA or '*-refA'. With outside scores, -m has no default"
     )
-    group.add_argument(
-        "--lower-is-better",
-        metavar="NAME",
-        help="scores in which less is better",
-        **options.SEVERAL,
-    )
+    flags.names("--scores", meaning)
+    flags.names("--lower-is-better", "scores in which less is better")
 
 
 def add_data(parser: argparse.ArgumentParser, *, column_per_system: bool = False) -> None:
-    group = parser.add_argument_group("tables and folders")
-    group.add_argument(
-        "--lp", metavar="PAIR", help="keep only these language pairs", **options.SEVERAL
-    )
-    group.add_argument(
-        "--reference-names",
-        metavar="NAME",
-        help="in a folder, the references to use, or `all` (default: the standard one)",
-        **options.SEVERAL,
-    )
-    group.add_argument(
-        "--exclude-systems",
-        metavar="NAME",
-        help="systems to leave out, such as outliers",
-        **options.SEVERAL,
-    )
+    flags = Flags(parser, "tables and folders")
+    flags.names("--lp", "keep only these language pairs", "PAIR")
+    flags.names("--reference-names", "in a folder, which to use, or `all` (default: the standard)")
+    flags.names("--exclude-systems", "systems to leave out, such as outliers")
     for role in ROLES:
         is_several = column_per_system and role == "hypothesis"
-        group.add_argument(
-            f"--{role}-column",
-            metavar="NAME",
-            nargs="+" if is_several else 1,
-            help="if it has an unusual name" + "; or a column for each system" * is_several,
-        )
-    group.add_argument(
-        "--document-column",
-        metavar="NAME",
-        help=f"of the documents to resample whole, if it has an unusual name; or {NO_COLUMN}",
-    )
+        meaning = "if it has an unusual name" + "; or one for each system" * is_several
+        flags.name(f"--{role}-column", meaning, nargs="+" if is_several else 1)
+    flags.name("--document-column", f"of the documents to resample whole, or {NO_COLUMN}")
     options.add_encoding(parser)
     parser.set_defaults(reads_all_texts=False)
 
 
 def add_resampling(parser: argparse.ArgumentParser, resamples: int) -> None:
     options.add_resampling(parser, resamples)
-    parser.add_argument(
-        "--confidence",
-        type=float,
-        default=0.95,
-        help="of intervals; any tests are at one minus it (default: %(default)s)",
-    )
+    meaning = "of intervals; any tests are at one minus it"
+    Flags(parser, "statistics").add("--confidence", meaning, type=float, default=0.95)
 
 
 def add_output(parser: argparse.ArgumentParser, resamples: int) -> None:
     add_resampling(parser, resamples)
+    Flags(parser).switch("--details", "print every table, and not just one screen")
     options.add_format(parser, ["csv", "latex"])
-    parser.add_argument("--matrix", action="store_true", help="also print every pair's p-value")
+    Flags(parser, "output").switch("--matrix", "also print every pair's p-value")
     add_page(parser)
     options.add_server(parser)
 
 
 def add_page(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--html", type=Path, metavar="FILE", help="also write a report page")
-    parser.add_argument(
-        "--all-matches",
-        action="store_true",
-        help="mark every output's matches on it, which is slow",
-    )
+    Flags(parser).file("--html", "also write a report page")
+    Flags(parser, "output").switch("--all-matches", "mark every output on the page, which is slow")
 
 
 def check_page(arguments: argparse.Namespace) -> None:
@@ -179,6 +147,11 @@ def relabelled(result: Result, labels: dict[str, str], pairs: str) -> Result:
     return replace(result, **changes)
 
 
+def waiting(arguments: argparse.Namespace) -> AbstractContextManager[object]:
+    """A study in this process shows its own progress. Of a server's, only the time is known."""
+    return progress("waiting for the server", None) if arguments.server else nullcontext()
+
+
 def tell_of_missing_scores(count: int, noun: str) -> None:
     if count:
         tell(f"{noun} are left out where a score is missing: {count:,}")
@@ -194,6 +167,7 @@ def print_results(
     rows: Iterable[Iterable[object]],
     tables: Sequence[Table],
     summary: Sequence[str],
+    answer: Sequence[str] = (),
 ) -> None:
     if arguments.format == "json":
         print_json(data)
@@ -202,4 +176,4 @@ def print_results(
     elif arguments.format == "latex":
         print(*latex_lines(tables, summary), sep="\n")
     else:
-        print_tables(tables, summary)
+        print_tables(tables, summary, answer)

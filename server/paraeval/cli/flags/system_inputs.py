@@ -5,6 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from paraeval.cli.flags import input_options, study_options
+from paraeval.cli.flags.options import SEVERAL, Flags
 from paraeval.report.terminal import tell
 from paraeval.studies.reading.judgments import NO_COLUMN, Judgments, Row, Wanted
 from paraeval.studies.reading.systems import Outputs, labelled_rows, read_outputs
@@ -14,35 +15,17 @@ from paraeval_client.files import read_lines
 
 
 def add_systems(parser: argparse.ArgumentParser, group_by: str) -> None:
+    parser.usage = "%(prog)s (REF... -i BASELINE HYP... | --data FILE) [-m SPEC...] [options]"
     input_options.add_aligned_files(parser, "each system's output, the baseline first")
-    parser.add_argument(
-        "--score-files",
-        nargs="+",
-        action="append",
-        default=[],
-        metavar=("NAME", "FILE"),
-        help="an outside metric: for each system in order a file with a score per line, "
-        "or the output of comet-score",
-    )
-    parser.add_argument(
-        "--documents",
-        type=Path,
-        metavar="FILE",
-        help="the document of each line of those files, so that documents are resampled whole",
-    )
-    parser.add_argument(
-        "--data",
-        type=Path,
-        metavar="FILE",
-        help="instead of those files: JSON Lines, CSV or TSV with a row per system and item, "
-        "a WMT test set, or an mt-metrics-eval folder",
-    )
-    parser.add_argument(
-        "--group-by",
-        metavar="COLUMN",
-        help=f"{group_by} each value of a column of --data, or of a test set's attribute",
-    )
-    parser.add_argument("--baseline", metavar="SYSTEM", help="(default: the first system)")
+    meaning = "a table with a row per system and item, a WMT test set or folder"
+    Flags(parser).file("--data", meaning)
+    flags = Flags(parser, "input")
+    flags.name("--baseline", "the system to set the others against (default: the first)", "SYSTEM")
+    flags.name("--group-by", f"{group_by} each value of a column or attribute", "COLUMN")
+    flags.file("--documents", "the document of each line, so that documents are resampled whole")
+    meaning = "for each system in order a file with a score per line, or the output of comet-score"
+    details = SEVERAL | {"action": "append", "metavar": ("NAME", "FILE")}
+    Flags(parser, "outside scores").add("--score-files", meaning, **details)
 
 
 def read_systems(arguments: argparse.Namespace) -> Outputs | Judgments:

@@ -4,13 +4,14 @@ import argparse
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from paraeval.cli.flags.options import add_plugin, scorer
+from paraeval.cli.flags.options import Flags, add_plugin, scorer
 from paraeval.languages.codes import read_language
 from paraeval.metrics.defaults import default_metrics
 from paraeval.metrics.registry import METRICS, metric_name
 from paraeval.report.terminal import tell
 from paraeval_client.combinations import Combination
 from paraeval_client.errors import InputError
+from paraeval_client.results.scores import MetricInfo
 from paraeval_client.segments import DEFAULT_METRICS
 from paraeval_client.specs import formula_of, written_parts
 
@@ -19,35 +20,28 @@ def add_metrics(
     parser: argparse.ArgumentParser, default: Sequence[str] = DEFAULT_METRICS, *, one: bool = False
 ) -> None:
     """Add -m, -l, -tok, -lc, --table and --plugin. The command also needs `add_server`."""
-    group = parser.add_argument_group("metrics")
-    group.add_argument(
-        "-m",
-        *(["--metric"] if one else ["--metrics"]),
-        dest="metrics",
-        nargs=1 if one else "+",
-        action="store" if one else "extend",
-        metavar="SPEC",
-        help="NAME, NAME:OPTION=VALUE,... or a formula of those; `paraeval metrics` lists them "
-        f"(default: {' '.join(default)}{'' if one else '; out of English, chrf for ROUGE'})",
+    flags, meaning = (
+        Flags(parser),
+        "NAME, NAME:OPTION=VALUE,... or a formula; see `paraeval metrics`",
     )
-    group.add_argument(
-        "-l",
-        "--language",
-        "--language-pair",
-        type=target_language,
-        help="of the texts, such as de, or a pair such as en-de (default: that of the references)",
+    if one:
+        flags.name(
+            "-m --metric", f"{meaning} (default: {default[0]})", "SPEC", dest="metrics", nargs=1
+        )
+    else:
+        meaning += f" (default: {' '.join(default)}; out of English, chrf for ROUGE)"
+        flags.names("-m --metrics", meaning, "SPEC", default=None)
+    meaning = "such as de, or a pair such as en-de (default: that of the references)"
+    flags.name("-l --language --language-pair", meaning, "CODE", type=target_language)
+    flags = Flags(parser, "for some metrics")
+    flags.name("-tok --tokenize", "BLEU's tokenizer")
+    flags.switch("-lc --lowercase", "make BLEU ignore case")
+    meaning = (
+        "a paraphrase table: a file, a server's name for one, or none. "
+        "Name several to choose between them with table=NAME in each spec"
     )
-    group.add_argument("-tok", "--tokenize", metavar="NAME", help="BLEU's tokenizer")
-    group.add_argument("-lc", "--lowercase", action="store_true", help="make BLEU ignore case")
-    group.add_argument(
-        "--table",
-        action="append",
-        default=[],
-        metavar="[NAME=]PATH",
-        help="a paraphrase table: a file, a server's name for one, or none. "
-        "Name several to choose between them with table=NAME in each spec",
-    )
-    add_plugin(group)
+    flags.names("--table", meaning, "[NAME=]PATH", nargs=1)
+    add_plugin(flags)
     parser.set_defaults(default_metrics=default)
 
 
@@ -64,22 +58,16 @@ def metric_specs(arguments: argparse.Namespace, found: str = "en") -> dict[str, 
     return specs
 
 
-def metric_spec(arguments: argparse.Namespace) -> str:
-    """The full spec, for a command that takes one metric."""
-    return next(iter(metric_specs(arguments).values()))
-
-
 def needed_texts(arguments: argparse.Namespace) -> set[str]:
     """What the metrics read besides hypotheses: `references`, `sources` or both."""
-    if not (names := _names(arguments.metrics or ())):
-        return {"references"}
-    if arguments.server:
-        offered = {metric.name: metric.needs for metric in scorer(arguments).list_metrics()}
-        # An unknown name is refused later, with the spec.
-        return {need for name in names for need in offered.get(name, ["references"])}
-    from paraeval.metrics.specs import describe_metric
+    metrics = _described(arguments, _names(arguments.metrics or ()))
+    return {need for metric in metrics for need in metric.needs} or {"references"}
 
-    return {need for name in names for need in describe_metric(name).needs}
+
+def is_higher_better(arguments: argparse.Namespace, spec: str) -> bool:
+    """In a formula it always is."""
+    names = set() if formula_of(spec) else {metric_name(spec)}
+    return all(metric.higher_is_better for metric in _described(arguments, names))
 
 
 def target_language(tag: str) -> str:
@@ -88,6 +76,16 @@ def target_language(tag: str) -> str:
         return str(read_language(tag))
     except InputError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _described(arguments: argparse.Namespace, names: set[str]) -> list[MetricInfo]:
+    if not names:
+        return []
+    if arguments.server:  # A name that it lacks is refused later, with the spec.
+        return [metric for metric in scorer(arguments).list_metrics() if metric.name in names]
+    from paraeval.metrics.specs import describe_metric
+
+    return list(map(describe_metric, names))
 
 
 def _names(specs: Iterable[str]) -> set[str]:

@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
@@ -12,20 +12,19 @@ from paraeval.arrays import Ints
 from paraeval.engine import LOCAL_ENGINE, Engine
 from paraeval.languages.identification import identify
 from paraeval.runtime.caller import need_memory
+from paraeval.stats import resampling
 from paraeval.stats.draws import MAX_RESAMPLES, Resampling
-from paraeval.stats.resampling import (
-    Bootstrap,
-    Rows,
-    Score,
-    bootstrap_each,
-    differing,
-    interval,
-    randomize_pairs,
-    widening,
-)
+from paraeval.stats.resampling import Bootstrap, Rows, Score
 from paraeval.studies import memory
 from paraeval.studies.compare.verdicts import judged, needed_resamples
-from paraeval.studies.scores import MetricScores, check_among, named, numbers, text_metrics
+from paraeval.studies.scores import (
+    MetricScores,
+    check_among,
+    named,
+    numbers,
+    showing_progress,
+    text_metrics,
+)
 from paraeval.studies.units import Units, segment_labels
 from paraeval_client.errors import InputError, LimitError, MetricError
 from paraeval_client.functions import MetricArgument
@@ -33,8 +32,7 @@ from paraeval_client.results import studies
 from paraeval_client.segments import checked_segments, sample_of, text_list
 
 Pairs = list[tuple[int, int]]
-Details = dict[str, float]
-BySystem = dict[str, tuple[MetricScores, Details]]
+BySystem = dict[str, MetricScores]
 
 _SYSTEMS_PER_DRAW = 10
 """Drawing the segments costs about as much as summing this many systems over them."""
@@ -73,7 +71,7 @@ def compare(
     check_among([test], get_args(studies.SystemTestName), "test")
     check_among(lower_is_better, scores, "lower_is_better")
     names = _system_names(systems, scores, baseline)
-    plan = _plan(Resampling(resamples, seed, confidence, engine.report), len(names), all_pairs)
+    plan = _plan(Resampling(resamples, seed, confidence), len(names), all_pairs)
     pairs = (
         list(itertools.combinations(range(len(names)), 2))
         if all_pairs and resamples
@@ -88,37 +86,29 @@ def compare(
     drawn = segments * math.ceil(len(names) / _SYSTEMS_PER_DRAW)
     plan.check_work((len(specs) + len(given)) * (drawn + len(pairs)))
     widths = memory.row_widths(specs, len(given), engine)
-    need_memory.get()(
-        memory.of_comparison(
-            widths, len(names), segments, len(pairs), plan.resamples, engine.threads
-        )
-    )
+    sizes = len(names), segments, len(pairs), plan.resamples, engine.threads
+    need_memory.get()(memory.of_comparison(widths, *sizes))
     for name, own in texts.items() if specs and not force else ():
         checked = checked_segments(own, references, sources)
         checked.check_unwrapped(names=(f"systems[{name!r}]", "references"))
     labels = [] if documents is None else segment_labels(documents, "documents", segments)
-    outside = [each.segments for by_system in given.values() for each, _ in by_system.values()]
+    outside = [each.segments for by_system in given.values() for each in by_system.values()]
     is_missing = np.isnan(np.reshape(outside, (-1, segments))).any(axis=0)
     if not len(kept := np.flatnonzero(~is_missing)):
         raise InputError("no segment has a score for every system")
-    scored = _measure(specs, texts, names, references, sources, sample, engine, kept)
+    shared = {"references": references, "sources": sources, "language_sample": sample}
+    with showing_progress(engine, "segments", segments * len(names)) as watched:
+        scored = _measure(
+            specs, {name: texts[name] for name in names if texts}, shared, watched, kept
+        )
     for metric, by_system in given.items():
-        scored[metric] = {name: (each.take(kept), {}) for name, (each, _) in by_system.items()}
+        scored[metric] = {name: each.take(kept) for name, each in by_system.items()}
 
     units = Units.of_segments(len(kept), labels and [labels[at] for at in kept])
-    summed = [
-        ([units.sums(each.rows) for each, _ in own.values()], own[names[0]][0].score)
-        for own in scored.values()
-    ]
-    tester = _Tester(pairs, test, plan, units)
-    jobs = zip(scored.items(), summed, bootstrap_each(summed, plan), strict=True)
-    outcomes = list(engine.map(lambda job: tester.run(*job[0], *job[1], job[2]), jobs))
-    by_metric = dict(zip(scored, (each for each, _ in outcomes), strict=True))
-    compared = [
-        studies.ComparedSystem(name, {metric: each[name] for metric, each in by_metric.items()})
-        for name in names
-    ]
-    tests = [each for _, tested in outcomes for each in tested]
+    rounds = 1 + len(scored) * (test == "randomization" and bool(pairs))
+    with showing_progress(engine, "resamples", rounds * plan.resamples) as watched:
+        tester = _Tester(pairs, test, replace(plan, report=watched.report), units)
+        compared, tests = tester.run(scored, engine)
     left_out, notes = np.flatnonzero(is_missing).tolist(), units.notes(resamples)
     found = studies.Comparison(
         compared, tests, test, plan.resamples, seed, confidence, units.documents, left_out, notes
@@ -162,14 +152,14 @@ def _outside(
             f"scores[{metric!r}] and the other inputs differ in the system {extra[0]!r}"
         )
     read = {name: numbers(columns[name], f"scores[{metric!r}][{name!r}]") for name in names}
-    return {name: (MetricScores.outside(metric, read[name], lower_is_better), {}) for name in names}
+    return {name: MetricScores.outside(metric, read[name], lower_is_better) for name in names}
 
 
 def count_segments(texts: dict[str, list[str]], given: dict[str, BySystem]) -> int:
     counts = {name: len(hypotheses) for name, hypotheses in texts.items()} | {
         f"{metric} of {name}": len(scored.segments)
         for metric, by_system in given.items()
-        for name, (scored, _) in by_system.items()
+        for name, scored in by_system.items()
     }
     if len(set(counts.values())) > 1:
         each = ", ".join(f"{name} has {count}" for name, count in counts.items())
@@ -182,36 +172,25 @@ def count_segments(texts: dict[str, list[str]], given: dict[str, BySystem]) -> i
 def _measure(
     specs: list[str],
     texts: dict[str, list[str]],
-    names: list[str],
-    references: Sequence[str | Sequence[str]] | None,
-    sources: Sequence[str] | None,
-    sample: list[str],
+    shared: dict[str, Any],
     engine: Engine,
     kept: Ints,
 ) -> dict[str, BySystem]:
+    """`shared` has what every system is scored against."""
     scored: dict[str, BySystem] = {spec: {} for spec in specs}
     if not specs:
         return scored
     needs = engine.metric(specs[0]).needs
-    if not texts or (needs and references is None and sources is None):
+    if not texts or (needs and shared["references"] is None and shared["sources"] is None):
         raise InputError(f"{specs[0]} needs {' and '.join(['systems', *needs])}")
-    for name in names:
+    for name, own in texts.items():
         try:
-            measured = engine.measure(
-                hypotheses=texts[name],
-                references=references,
-                sources=sources,
-                metrics=specs,
-                language_sample=sample,
-                force=True,
-            )
+            measured = engine.measure(hypotheses=own, metrics=specs, force=True, **shared)
         except (LimitError, MetricError) as error:
             raise type(error)(f"{name}: {error}") from error.__cause__
-        for spec, measurement in measured.items():
-            details = (
-                measurement._replace(rows=measurement.rows[kept], own_scores=None).result().details
-            )
-            scored[spec][name] = MetricScores.measured(measurement).take(kept), details
+        for spec, whole in measured.items():
+            details = whole._replace(rows=whole.rows[kept], own_scores=None).result().details
+            scored[spec][name] = MetricScores.measured(whole).take(kept)._replace(details=details)
     return scored
 
 
@@ -222,45 +201,53 @@ class _Tester(NamedTuple):
     units: Units
 
     def run(
-        self,
-        metric: str,
-        by_system: BySystem,
-        rows: list[Rows],
-        score: Score,
-        drawn: list[Bootstrap],
-    ) -> tuple[dict[str, studies.SystemScore], list[studies.SystemTest]]:
-        """`rows` has each system's statistics by unit, and `drawn` its resamples."""
-        pairs, test, plan, units = self
-        worth = units.worth()
-        if test == "randomization":
-            outcomes = randomize_pairs(rows, pairs, score, plan)
-        else:
-            # Documents are few and uneven. Without this, the test would find too much in them.
-            widened = widening(worth, plan.confidence) if units.documents else 1
-            outcomes = [
-                drawn[b].against(drawn[a], len(differing([rows[a], rows[b]])), widened)
-                for a, b in pairs
-            ]
-        scores = {
-            name: studies.SystemScore(
-                score=each.corpus_score(),
-                signature=each.signature,
-                details=details,
-                higher_is_better=each.higher_is_better,
-                interval=interval(own.drawn[:, 0], worth, plan.confidence),
-                p_value=None,
-                adjusted_p_value=None,
-                rank=None,
-                segments=each.segments.tolist(),
-            )
-            for (name, (each, details)), own in zip(by_system.items(), drawn, strict=True)
-        }
-        names = list(by_system)
+        self, scored: dict[str, BySystem], engine: Engine
+    ) -> tuple[list[studies.ComparedSystem], list[studies.SystemTest]]:
+        """Return the systems with their intervals, and the tests, which have no verdicts yet."""
+        names = list(next(iter(scored.values())))
+        summed = [
+            ([self.units.sums(each.rows) for each in own.values()], own[names[0]].score)
+            for own in scored.values()
+        ]
+        drawn = resampling.bootstrap_each(summed, self.plan)
+        outcomes = engine.map(lambda at: self._test(*summed[at], drawn[at]), range(len(scored)))
         tests = [
             studies.SystemTest(
                 metric, names[a], names[b], own.difference, own.p_value, 1.0, own.exact, None
             )
-            for (a, b), [own] in zip(pairs, outcomes, strict=True)
+            for metric, by_pair in zip(scored, outcomes, strict=True)
+            for (a, b), [own] in zip(self.pairs, by_pair, strict=True)
             if own
         ]
-        return scores, tests
+        systems = [studies.ComparedSystem(name, {}) for name in names]
+        for metric, by_system in zip(scored, drawn, strict=True):
+            for system, own in zip(systems, by_system, strict=True):
+                system.metrics[metric] = self._described(scored[metric][system.name], own)
+        return systems, tests
+
+    def _test(
+        self, rows: list[Rows], score: Score, drawn: list[Bootstrap]
+    ) -> list[resampling.Tests]:
+        """`rows` has each system's statistics by unit, and `drawn` its resamples."""
+        pairs, test, plan, units = self
+        if test == "randomization":
+            return resampling.randomize_pairs(rows, pairs, score, plan)
+        # Documents are few and uneven. Without this, the test would find too much in them.
+        widened = resampling.widening(units.worth(), plan.confidence) if units.documents else 1
+        return [
+            drawn[b].against(drawn[a], len(resampling.differing([rows[a], rows[b]])), widened)
+            for a, b in pairs
+        ]
+
+    def _described(self, scored: MetricScores, own: Bootstrap) -> studies.SystemScore:
+        return studies.SystemScore(
+            score=scored.corpus_score(),
+            signature=scored.signature,
+            details=dict(scored.details),
+            higher_is_better=scored.higher_is_better,
+            interval=resampling.interval(own.drawn[:, 0], self.units.worth(), self.plan.confidence),
+            p_value=None,
+            adjusted_p_value=None,
+            rank=None,
+            segments=scored.segments.tolist(),
+        )

@@ -1,10 +1,11 @@
 """The tables of a comparison of systems."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from paraeval.report.tabular import Table
+from paraeval.report.terminal import listed
 from paraeval.studies import cells
 from paraeval.studies.compare.verdicts import wins
 from paraeval_client.results.analysis import AnalysedSystem
@@ -12,18 +13,48 @@ from paraeval_client.results.studies import ComparedSystem, Comparison, SystemTe
 
 System = TypeVar("System", ComparedSystem, AnalysedSystem)
 
+_MARKS = {"better": "+", "worse": "-", "": " "}
+
 
 def best_first(systems: Sequence[System], metric: str) -> list[System]:
     sign = -1 if systems[0].metrics[metric].higher_is_better else 1
     return sorted(systems, key=lambda system: sign * system.metrics[metric].score)
 
 
+def comparison_answer(comparison: Comparison) -> list[str]:
+    """Who leads by the first metric and how surely, and which metrics have another leader."""
+    baseline, *others = comparison.systems
+    first = next(iter(baseline.metrics))
+    leaders = {
+        metric: best_first(comparison.systems, metric)[0].name for metric in baseline.metrics
+    }
+    ranks = {own.name: own.metrics[first].rank for own in best_first(comparison.systems, first)}
+    lines = [f"By {first}, {leaders[first]} scores best.{cells.how_sure_a_lead(ranks)}"]
+    if comparison.tests and not ranks[baseline.name]:
+        verdicts = Counter(_verdict(test) for test in comparison.tests if test.metric == first)
+        lines.append(
+            f"Significantly better than the baseline, {baseline.name}: {verdicts['better']} of "
+            f"{len(others)}. Significantly worse: {verdicts['worse']}."
+        )
+    if rivals := [f"{name} by {m}" for m, name in leaders.items() if name != leaders[first]]:
+        lines.append(f"Other metrics have another leader: {listed(rivals)}.")
+    return lines if others else []
+
+
+def overview_table(
+    title: str, columns: Mapping[str, tuple[Comparison, str]], *, is_ranking: bool
+) -> Table:
+    """A column for each comparison and metric, in which a score has its rank or its verdict."""
+    by_column = [_marked_scores(*column, is_ranking) for column in columns.values()]
+    names = dict.fromkeys(name for scores in by_column for name in scores)
+    rows = [[name, *(scores.get(name, "") for scores in by_column)] for name in names]
+    return Table(title, ["system", *columns], rows)
+
+
 def system_table(comparison: Comparison, metric: str, *, is_ranking: bool = False) -> Table:
     """Each system against the baseline, or in a ranking against all the others."""
     baseline, first = comparison.systems[0].name, comparison.systems[0].metrics[metric]
-    systems = (
-        best_first(comparison.systems, metric) if first.rank or is_ranking else comparison.systems
-    )
+    systems = best_first(comparison.systems, metric)
     decimals = cells.decimals_for(system.metrics[metric].score for system in systems)
     tests = [test for test in comparison.tests if test.metric == metric]
     against_baseline = {test.system: test for test in tests if test.baseline == baseline}
@@ -51,7 +82,7 @@ def system_matrix(comparison: Comparison, metric: str) -> Table:
             p_value = cells.p_cell(test.adjusted_p_value)
             for row, column in [(test.baseline, test.system), (test.system, test.baseline)]:
                 p_values[row, column] = p_value + "*" * (test.winner == row)
-    names = [row[0] for row in system_table(comparison, metric).rows]
+    names = [system.name for system in best_first(comparison.systems, metric)]
     return cells.significance_matrix(f"{metric}: Holm p for each pair", names, p_values)
 
 
@@ -70,8 +101,23 @@ def comparison_summary(comparison: Comparison) -> list[str]:
     return lines + comparison.notes
 
 
+def _marked_scores(comparison: Comparison, metric: str, is_ranking: bool) -> dict[str, str]:
+    """The best system comes first."""
+    scores = {own.name: own.metrics[metric] for own in best_first(comparison.systems, metric)}
+    decimals = cells.decimals_for(each.score for each in scores.values())
+    values = {name: f"{each.score:.{decimals}f}" for name, each in scores.items()}
+    if is_ranking:
+        return {name: cells.with_rank(values[name], each.rank) for name, each in scores.items()}
+    marks = {t.system: _MARKS[_verdict(t)] for t in comparison.tests if t.metric == metric}
+    marks[comparison.systems[0].name] = "b"
+    return {name: f"{value} {marks.get(name, ' ')}" for name, value in values.items()}
+
+
 def _test_cells(test: SystemTest | None) -> list[str]:
     if test is None:
         return ["", "", ""]
-    verdict = {test.system: "better", test.baseline: "worse", None: ""}[test.winner]
-    return [cells.p_cell(test.p_value), cells.p_cell(test.adjusted_p_value), verdict]
+    return [cells.p_cell(test.p_value), cells.p_cell(test.adjusted_p_value), _verdict(test)]
+
+
+def _verdict(test: SystemTest) -> str:
+    return {test.system: "better", test.baseline: "worse", None: ""}[test.winner]

@@ -76,6 +76,17 @@ class Design:
             resample = "systems"  # The rows are whole systems.
         return {name: worth for name, worth in axes.items() if resample in (name, "both")}
 
+    def notes(self, drawn: list[dict[str, float]]) -> list[str]:
+        """Why intervals are lacking, or narrow, given what each level has `drawn`."""
+        resamples = self.settings.plan.resamples
+        notes = self.units.notes(resamples) if any("items" in own for own in drawn) else []
+        if resamples and any(own.get("systems") == 0 for own in drawn):
+            notes.append(
+                f"No intervals that resample systems: they need {FEWEST_SYSTEMS}. Resampling items "
+                "alone gives intervals that hold for these systems."
+            )
+        return notes
+
 
 class Level(ABC):
     """One way to set scores side by side: across systems, within items or groups, or pooled."""

@@ -1,24 +1,20 @@
 """Running a correlation study's levels over its metrics, and ranking the metrics."""
 
 import itertools
-from collections.abc import Container, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
-from typing import Literal
+from functools import partial
+from typing import Literal, TypeVar
 
 import numpy as np
 
 from paraeval.engine import Engine
+from paraeval.report.terminal import progress
 from paraeval.runtime.caller import borrow
 from paraeval.stats.clusters import rank_clusters
+from paraeval.stats.metric_tests import BothWays
 from paraeval.studies import memory
-from paraeval.studies.correlate.levels import (
-    FEWEST_SYSTEMS,
-    Design,
-    Level,
-    SegmentLevel,
-    unsupported,
-)
+from paraeval.studies.correlate.levels import Design, Level, SegmentLevel, unsupported
 from paraeval.studies.correlate.system_level import SystemLevel, SystemTotals
 from paraeval.studies.scores import MetricScores
 from paraeval.studies.units import Labels
@@ -29,6 +25,7 @@ from paraeval_client.results.studies import LEVELS, Agreement, MetricAgreement, 
 BASELINES = LENGTH, CONSTANT = "length", "constant"
 Kind = Literal["text", "outside", "baseline"]
 ByLevel = dict[str, Agreement]
+Outcome = TypeVar("Outcome")
 
 _NO_LENGTH = MetricAgreement(
     kind="baseline",
@@ -62,9 +59,7 @@ class Ranker:
         """Study the metrics beside the baselines, and test every pair of them at every level."""
         scored = scored | self._baselines()
         found = dict(zip(scored, self._agreements(list(scored.values())), strict=True))
-        tests = []
-        for level in self._levels:
-            tests += self._rank_level(level, scored, found)
+        tests = [test for level in self._levels for test in self._rank_level(level, scored, found)]
         described = {
             name: self._describe(
                 "baseline" if name in BASELINES else "outside" if name in outside else "text",
@@ -83,23 +78,12 @@ class Ranker:
         """Study a variant of a text metric, with p-values for the usual form being the better."""
         [by_level] = self._agreements([variant])
         levels = [level for level in self._levels if self._value(level, by_level) is not None]
-        outcomes = self._engine.map(lambda level: self._test(level, usual, variant), levels)
+        outcomes = [self._tests(level, [(usual, variant)])[0] for level in levels]
         p_values = {level: each[0] for level, each in zip(levels, outcomes, strict=True) if each}
         return self._describe("text", variant, by_level), p_values
 
     def notes(self) -> list[str]:
-        """Why intervals are lacking, or narrow."""
-        drawn, resamples = (
-            [each.drawn for each in self._levels.values()],
-            self._settings.plan.resamples,
-        )
-        notes = self._design.units.notes(resamples) if any("items" in own for own in drawn) else []
-        if resamples and any(own.get("systems") == 0 for own in drawn):
-            notes.append(
-                f"No intervals that resample systems: they need {FEWEST_SYSTEMS}. Resampling items "
-                "alone gives intervals that hold for these systems."
-            )
-        return notes
+        return self._design.notes([level.drawn for level in self._levels.values()])
 
     def system_names(self) -> list[str]:
         if "system" not in self._levels:
@@ -124,26 +108,22 @@ class Ranker:
         return {LENGTH: MetricScores.averaged(lengths, signature, longer)} | constant
 
     def _agreements(self, metrics: list[MetricScores]) -> list[ByLevel]:
-        def agreement(job: tuple[MetricScores, Level]) -> Agreement:
-            with memory_for(job[1], self._engine):
-                return job[1].agreement(job[0])
-
-        done = self._engine.map(agreement, itertools.product(metrics, self._levels.values()))
+        levels = self._levels.values()
+        jobs = [(level, partial(level.agreement, metric)) for metric in metrics for level in levels]
+        done = iter(run_jobs("correlations", jobs, self._engine))
         return [{level: next(done) for level in self._levels} for _ in metrics]
 
     def _value(self, level: str, by_level: ByLevel) -> float | None:
         value: float | None = getattr(by_level[level], self.ranked_by[level])
         return value
 
-    def _test(
-        self, level: str, first: MetricScores, second: MetricScores
-    ) -> tuple[float, float] | None:
-        statistic = self.ranked_by[level]
+    def _tests(self, name: str, pairs: list[tuple[MetricScores, MetricScores]]) -> list[BothWays]:
+        level, statistic = self._levels[name], self.ranked_by[name]
         can_run = self._settings.plan.resamples or self._settings.test == "williams"
-        if not (can_run and self._levels[level].can_test(statistic)):
-            return None
-        with memory_for(self._levels[level], self._engine):
-            return self._levels[level].test(statistic, first, second)
+        if not (can_run and level.can_test(statistic)):
+            return [None] * len(pairs)
+        jobs = [(level, partial(level.test, statistic, *pair)) for pair in pairs]
+        return run_jobs(f"tests at {name} level", jobs, self._engine)
 
     def _rank_level(
         self, level: str, scored: dict[str, MetricScores], found: dict[str, ByLevel]
@@ -155,9 +135,7 @@ class Ranker:
             name: value for name in ranked if (value := self._value(level, found[name])) is not None
         }
         pairs = list(itertools.combinations(values, 2))
-        outcomes = self._engine.map(
-            lambda pair: self._test(level, *map(scored.__getitem__, pair)), pairs
-        )
+        outcomes = self._tests(level, [(scored[one], scored[other]) for one, other in pairs])
         tests = [
             MetricTest(level, metric, other, p_value, p_value <= self._settings.plan.level)
             for pair, outcome in zip(pairs, outcomes, strict=True)
@@ -180,11 +158,22 @@ class Ranker:
         )
 
 
-def memory_for(level: Level, engine: Engine) -> AbstractContextManager[None]:
-    """Wait for the memory to work on one metric, or one pair of them."""
-    engine.report(0)  # A cancelled call stops here, even with no resamples.
-    sizes, resamples = np.bincount(level.groups.codes), level.settings.plan.resamples
-    return borrow.get()(lambda: memory.of_level(sizes, level.spread, resamples))
+def run_jobs(
+    label: str, jobs: Sequence[tuple[Level, Callable[[], Outcome]]], engine: Engine
+) -> list[Outcome]:
+    """Each job works at its level on one metric or one pair of them, once there is the memory."""
+
+    def run(job: tuple[Level, Callable[[], Outcome]]) -> Outcome:
+        level, work = job
+        engine.report(0)  # A cancelled call stops here, even with no resamples.
+        sizes, resamples = np.bincount(level.groups.codes), level.settings.plan.resamples
+        with borrow.get()(lambda: memory.of_level(sizes, level.spread, resamples)):
+            outcome = work()
+        advance(1)
+        return outcome
+
+    with progress(label, len(jobs)) as advance:
+        return list(engine.map(run, jobs))
 
 
 def levels_of(design: Design) -> dict[str, Level | str]:

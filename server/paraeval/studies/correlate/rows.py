@@ -12,7 +12,7 @@ from paraeval.arrays import Bools, Ints
 from paraeval.engine import Engine
 from paraeval.formats.language_pairs import in_language, target_of
 from paraeval.studies.reading.judgments import system_title, without_blanks
-from paraeval.studies.scores import MetricScores
+from paraeval.studies.scores import MetricScores, showing_progress
 from paraeval.studies.units import Labels
 from paraeval_client.errors import InputError, InputTypeError
 from paraeval_client.parts import renumbering
@@ -77,7 +77,8 @@ class StudyRows:
             raise InputError(f"{specs[0]} needs {' and '.join(['hypotheses', *needs])}")
         targets = {pair: target_of(pair) or pair for pair in set(self.pairs)}
         languages = Labels.of([targets[pair] for pair in self.pairs]).members()
-        parts = [self.take(rows)._measure_one_language(specs, engine) for rows in languages]
+        with showing_progress(engine, "rows", len(self)) as watched:
+            parts = [self.take(rows)._measure_one_language(specs, watched) for rows in languages]
         back = np.concatenate(languages).argsort()
         return {spec: _joined([part[spec] for part in parts]).take(back) for spec in specs}
 

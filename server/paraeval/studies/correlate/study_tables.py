@@ -30,6 +30,40 @@ STATISTIC_TITLES = {
 }
 
 
+def study_answer(study: SingleStudy, human: str) -> list[str]:
+    """Which metric agrees best, and how surely."""
+    if study.tasks:
+        overall = study.tasks[0]
+        sure = cells.how_sure_a_lead(overall.ranks)
+        return [
+            f"Over all tasks, {best} agrees best with {human}.{sure}" for best in overall.values
+        ][:1]
+    level = _main_level(study)
+    found = {name: getattr(each, level) for name, each in ranked_metrics(study, level).items()}
+    best, statistic = next(iter(found)), study.ranked_by[level]
+    if reason := found[best].undefined.get(statistic):
+        return [f"Agreement with {human} is undefined, as {reason}."]
+    kind = ", a trivial baseline," * (study.metrics[best].kind == "baseline")
+    value = " ".join(filter(None, _estimate(found[best], statistic)))
+    sure = cells.how_sure_a_lead({name: each.rank for name, each in found.items()})
+    lead = f"{LEVEL_TITLES[level]}, {best}{kind} agrees best with {human}"
+    return [f"{lead}: {STATISTIC_TITLES[statistic]} {value}.{sure}"]
+
+
+def overview_table(study: SingleStudy, human: str) -> Table:
+    """Each metric's value and rank at each level, in the order of the answer's level."""
+    rows = []
+    for name, metric in ranked_metrics(study, _main_level(study)).items():
+        found = [(getattr(metric, level), own) for level, own in study.ranked_by.items()]
+        if any(getattr(agreement, own) is not None for agreement, own in found):
+            rows.append(
+                [name, *(cells.with_rank(_estimate(a, own)[0], a.rank) for a, own in found)]
+            )
+    header = ["metric", *(LEVEL_TITLES[level].lower() for level in study.ranked_by)]
+    statistics = ["", *(STATISTIC_TITLES[own] for own in study.ranked_by.values())]
+    return Table(f"Agreement with {human}, and in brackets the rank", header, [statistics, *rows])
+
+
 def level_table(study: SingleStudy, level: str, statistics: Sequence[str] = ()) -> Table:
     """Show an interval for each of `statistics`, or by default for the ranking statistic only."""
     found = {name: getattr(each, level) for name, each in ranked_metrics(study, level).items()}
@@ -182,6 +216,15 @@ def study_summary(study: SingleStudy, human: str) -> list[str]:
             f"{cells.TEST_TITLES[study.test]} at p ≤ {1 - study.confidence:.3g}."
         )
     return lines + study.notes
+
+
+def _main_level(study: SingleStudy) -> str:
+    """The finest that has a value. Pooling rewards a metric for merely following the length."""
+    for level in ("item", "group"):
+        statistic = study.ranked_by.get(level, "pearson")
+        if any(statistic not in getattr(own, level).undefined for own in study.metrics.values()):
+            return level
+    return "pooled"
 
 
 def _estimate(agreement: Agreement, statistic: str) -> list[str]:

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from paraeval.stats.clusters import rank_clusters
 from paraeval.stats.draws import Resampling
 from paraeval.stats.metric_tests import Leads
 from paraeval.studies.correlate.levels import Design, Level
-from paraeval.studies.correlate.ranking import levels_of, memory_for
+from paraeval.studies.correlate.ranking import levels_of, run_jobs
 from paraeval.studies.scores import MetricScores
 from paraeval_client.errors import InputError
 from paraeval_client.results.studies import Task, TaskSetName
@@ -51,18 +52,12 @@ def run_tasks(
 def _run(
     level: Level, statistic: str, scored: Mapping[str, MetricScores], engine: Engine
 ) -> tuple[dict[str, float], PairLeads]:
-    def value(metric: MetricScores) -> float:
-        with memory_for(level, engine):
-            return level.value(statistic, metric)
-
-    def lead(pair: tuple[str, str]) -> Leads:
-        with memory_for(level, engine):
-            return level.leads(statistic, scored[pair[0]], scored[pair[1]])
-
-    found = zip(scored, engine.map(value, scored.values()), strict=True)
+    jobs = [(level, partial(level.value, statistic, metric)) for metric in scored.values()]
+    found = zip(scored, run_jobs(statistic, jobs, engine), strict=True)
     values = {name: each for name, each in found if math.isfinite(each)}
     pairs = list(itertools.combinations(values, 2)) if level.settings.plan.resamples else []
-    return values, dict(zip(pairs, engine.map(lead, pairs), strict=True))
+    tests = [(level, partial(level.leads, statistic, scored[a], scored[b])) for a, b in pairs]
+    return values, dict(zip(pairs, run_jobs(f"tests of {statistic}", tests, engine), strict=True))
 
 
 def _overall(tasks: list[Task], leads: list[PairLeads], plan: Resampling) -> Task:

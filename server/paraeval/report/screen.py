@@ -1,0 +1,83 @@
+"""A command's answer on one screen. What does not fit is left out, and named."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from os.path import commonprefix
+
+from rich.cells import cell_len
+
+from paraeval.report.tabular import Table, print_tables
+from paraeval.report.terminal import listed
+
+COLUMNS, LINES = 100, 40
+ROWS = 30
+"""Of tables, with their headings, that leave room for an answer and some notes."""
+_GAP, _SHORTEST_NAME, _SHORTEST_HEADING = 3, 24, 16
+
+
+def print_screen(answer: Sequence[str], tables: Iterable[Table], notes: Sequence[str]) -> None:
+    """The first table always shows. Another does if most of its rows find room."""
+    answer, notes = _wrapped(answer), _wrapped(notes)
+    room = LINES - len(answer) - bool(answer) - len(notes) - 1  # One line names what is left out.
+    shown: list[Table] = []
+    left_out = []
+    for table in map(_narrowed, tables):
+        if excess := max(0, height(table) - room):
+            kept = max(1, len(table.rows) - excess - 1)
+            if shown and 2 * kept <= len(table.rows):
+                left_out.append(table.title)
+                continue
+            more = f"… and {len(table.rows) - kept:,} more rows."
+            table = table._replace(rows=table.rows[:kept], notes=[more, *table.notes])
+        shown.append(table)
+        room -= height(table)
+    if left_out:
+        notes.insert(0, _cut(f"Not shown: {listed(left_out)}.", COLUMNS))
+    print_tables(shown, notes, answer)
+
+
+def height(table: Table) -> int:
+    """In lines, with the header, its rule and the blank line after the table."""
+    return bool(table.title) + len(table.rows) + len(table.notes) + 3
+
+
+def _narrowed(table: Table) -> Table:
+    """Names are shortened first, then headings, and then columns are dropped from the right."""
+    columns = [list(column) for column in zip(table.header, *table.rows, strict=True)]
+    for column in columns[: table.labels]:
+        if (excess := _edges(columns)[-1] - COLUMNS) > 0:
+            column[1:] = _shortened(column[1:], max(_SHORTEST_NAME, _edges([column])[0] - excess))
+    if _edges(columns)[-1] > COLUMNS:
+        for column, name in zip(columns, _shortened(table.header, _SHORTEST_HEADING), strict=True):
+            column[0] = name
+    kept = max(table.labels + 1, sum(edge <= COLUMNS for edge in _edges(columns)))
+    header, *rows = map(list, zip(*columns[:kept], strict=True))
+    dropped = [f"No room for {listed(table.header[kept:])}."] if kept < len(columns) else []
+    notes = _wrapped([*dropped, *table.notes])
+    return Table(_cut(table.title, COLUMNS), header, rows, notes, table.labels)
+
+
+def _edges(columns: Iterable[Sequence[str]]) -> list[int]:
+    """Where each column ends."""
+    widths = (max(map(cell_len, column)) + _GAP for column in columns)
+    return [edge - _GAP for edge in accumulate(widths)]
+
+
+def _shortened(names: list[str], width: int) -> list[str]:
+    """Paths lose the folders that they share, and names their middles while they stay distinct."""
+    longest = max(map(len, names), default=0)
+    if longest > width and (shared := commonprefix(names).rpartition("/")[0]):  # noqa: RUF071
+        names = ["…" + name.removeprefix(shared) for name in names]
+    for size in range(width, longest):
+        if len(set(short := [_cut(name, size) for name in names])) == len(set(names)):
+            return short
+    return names
+
+
+def _cut(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: (width - 1) // 2]}…{text[-(width // 2) :]}"
+
+
+def _wrapped(lines: Iterable[str]) -> list[str]:
+    return [part for line in lines for part in textwrap.wrap(line, COLUMNS, break_on_hyphens=False)]
