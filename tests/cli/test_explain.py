@@ -86,6 +86,6 @@ def test_metrics_are_listed_with_their_options(cli, cli_json, server_address):
     assert [metric["name"] for metric in listed["metrics"]] == list(METRICS)
     served = [metric for metric in listed["metrics"] if metric["name"] not in NEURAL]
     assert cli_json("metrics", "--server", server_address) == listed | {"metrics": served}
-    assert re.search(r"ter +0 and up, lower is better", cli("metrics").out)
+    assert re.search(r"ter +0 and up, lower is better", cli("metrics", "--details").out)
     assert re.search(r"chrf +word_order +0", cli("metrics", "chrf").out)
     assert cli("metrics", "blue").code == 2

@@ -124,7 +124,7 @@ def test_a_column_of_other_things_than_languages_is_passed_over(cli, files):
     texts, labels = rows("zh", each=2), ["python", "js"]
     assert rewarded(Reward("bleu"), texts, language=labels) == told("bleu", "zh", each=2)
     files(texts, language=labels)
-    assert "language:zh" in cli("score", "--data", "a.jsonl", "-m", "bleu").out
+    assert "Language: zh" in cli("score", "--data", "a.jsonl", "-m", "bleu").out
 
 
 def test_a_part_in_chinese_has_sacrebleus_segment_scores():

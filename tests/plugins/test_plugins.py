@@ -56,7 +56,7 @@ def test_a_command_offers_a_file_or_a_module(cli, plugin):
     assert list(listed)[-6:] == ["shared", "growth", "letters", "picky", "through_chrf", "halved"]
     assert listed["shared"]["description"] == judges.shared.__doc__
     assert (listed["growth"]["minimum"], listed["growth"]["needs"]) == (-1000, ["sources"])
-    assert "-1000 to 1000, lower is better" in cli("metrics", "--plugin", plugin).out
+    assert "-1000 to 1000, lower is better" in cli("metrics", "--plugin", plugin, "--details").out
 
 
 def test_mbr_gives_the_function_only_the_candidates(cli):

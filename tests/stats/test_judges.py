@@ -61,8 +61,8 @@ def test_labels_are_read_as_words_and_a_judge_is_taken_at_its_word(cli, write, n
     words = ["correlate", "rows.csv", "--human", "ok", "--scores", "judge"]
     found = json.loads(cli(*words, *JSON).out)["metrics"]["judge"]["pooled"]
     assert found["balanced_accuracy"] == pytest.approx(balanced_accuracy_score(labels, verdicts))
-    assert "ranked by AUC" in cli(*words).out
-    assert "balanced acc." in cli(*words).out
+    assert "agrees best with ok: AUC" in cli(*words).out
+    assert "balanced acc." in cli(*words, "--details").out
 
 
 def test_a_word_among_grades_is_refused(cli, write):
@@ -92,7 +92,7 @@ def test_several_columns_of_judgments_give_the_studies_of_each_alone(cli, two_co
         }
     }
     both = [*two_columns, "--human", "adequacy", "errors", "--resamples", 0]
-    assert "errors: Within items" in cli(*both).out
+    assert "errors: Within items" in cli(*both, "--details").out
     rows = csv.DictReader(io.StringIO(cli(*both, "-f", "csv").out))
     assert {row["human"] for row in rows} == {"adequacy", "errors"}
     assert cli(*both, "--html", "page.html").code == 2

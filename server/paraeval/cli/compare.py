@@ -13,8 +13,8 @@ from paraeval.formats.places import located, placing_errors
 from paraeval.report import screen
 from paraeval.report.scores import tell_of_empty_outputs
 from paraeval.report.tabular import Table
-from paraeval.studies.compare import comparison_tables
-from paraeval.studies.compare.verdicts import judged
+from paraeval.studies.compare import comparison_tables as shown
+from paraeval.studies.compare.verdicts import against_baseline
 from paraeval.studies.export import comparison_json, comparison_rows
 from paraeval.studies.pages.standings import can_pair_all
 from paraeval.studies.reading.systems import Outputs, align_groups, align_systems
@@ -22,9 +22,8 @@ from paraeval_client.errors import InputError
 from paraeval_client.results.studies import Comparison, SystemTestName
 from paraeval_client.samples import sample_of_rows
 
-_RANKS = "A new rank starts at a system that one of the rank above beats."
-_IN_BRACKETS = "Ranks are in brackets."
-_MARKS = "b is the baseline; + is significantly better than it, and - significantly worse."
+_RANKS = "A new rank starts at a system that one of the rank above beats, among all pairs' tests."
+_MARKS = "Against the baseline, b: + is significantly better, - worse, and ~ could be chance."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,36 +65,35 @@ def _print(
     tables, summary = [], []
     for prefix, comparison in (({"": whole} if whole else {}) | titled).items():
         for metric in comparison.systems[0].metrics:
-            own = [
-                comparison_tables.system_table(comparison, metric, is_ranking=arguments.all_pairs)
-            ]
-            own += [comparison_tables.system_matrix(comparison, metric)] if arguments.matrix else []
+            own = [shown.system_table(comparison, metric, is_ranking=arguments.all_pairs)]
+            own += [shown.system_matrix(comparison, metric)] if arguments.matrix else []
             tables += [table._replace(title=prefix + table.title) for table in own]
-        summary += [prefix + line for line in comparison_tables.comparison_summary(comparison)]
-    answer = comparison_tables.comparison_answer(whole) if whole else []
-    ranks = [_RANKS] if arguments.all_pairs and arguments.resamples else []
-    if arguments.format != "text" or arguments.details or arguments.matrix:
-        data, rows = comparison_json(whole, groups), comparison_rows(whole, groups)
-        study_options.print_results(arguments, data, rows, tables, summary + ranks, answer)
-        return
-    # Unless it is the whole, the first comparison's counts of systems and segments are its own.
-    first = whole or next(iter(groups.values()))
-    notes = comparison_tables.comparison_summary(first)[0 if whole else 1 :] + ranks
-    tables = [table._replace(notes=[]) for table in tables]  # They are the signatures.
-    if sum(map(screen.height, tables)) > screen.ROWS and len(tables) > 1:
-        tables = _overview(arguments, whole, groups)
-        notes.insert(0, _IN_BRACKETS if arguments.all_pairs else _MARKS)
-    clusters = "" if arguments.all_pairs else " For ranks in clusters, add --all-pairs."
-    screen.print_screen(
-        answer, tables, [*notes, f"For more, add --details or --html FILE.{clusters}"]
-    )
+        summary += [prefix + line for line in shown.comparison_summary(comparison)]
+    first, more = whole or next(iter(groups.values())), None
+    has_ranks = any(score.rank for score in first.systems[0].metrics.values())
+    if arguments.format == "text" and not (arguments.details or arguments.matrix):
+        more = "For more, add --details or --html FILE."
+        more += " For ranks in clusters, add --all-pairs." * bool(first.tests and not has_ranks)
+        if whole:
+            summary = shown.comparison_summary(whole)
+        else:  # The first line of each has its counts, and the others seldom differ.
+            lines = (line for own in groups.values() for line in shown.comparison_summary(own)[1:])
+            summary = list(dict.fromkeys(lines))
+        tables = [table._replace(notes=[]) for table in tables]  # Those are the signatures.
+        if sum(map(screen.height, tables)) > screen.ROWS and len(tables) > 1:
+            tables = _overview(arguments, whole, groups)
+            summary += [_MARKS] if first.tests and not arguments.all_pairs else []
+    summary += [_RANKS] if has_ranks and len(first.systems) > 2 else []
+    answer = shown.comparison_answer(whole, is_ranking=arguments.all_pairs) if whole else []
+    data, rows = comparison_json(whole, groups), comparison_rows(whole, groups)
+    study_options.print_results(arguments, data, rows, tables, summary, answer, more)
 
 
 def _overview(
     arguments: argparse.Namespace, whole: Comparison | None, groups: dict[str, Comparison]
 ) -> list[Table]:
     """Each group by the first metric, and all the segments by every metric."""
-    table = partial(comparison_tables.overview_table, is_ranking=arguments.all_pairs)
+    table = partial(shown.overview_table, is_ranking=arguments.all_pairs)
     tables = []
     if groups:
         parts = ({"(all)": whole} if whole else {}) | groups
@@ -118,10 +116,10 @@ def _compare(
     sample = sample_of_rows(outputs.references, outputs.sources)
     found = found_language([outputs.lp], sample)
     labels = study_options.metric_labels(arguments, outputs.scores, found)
-    has_page = bool(arguments.html) and groups is not None
-    # A page tests every pair. One run serves it and the baseline, if both take the same draws.
-    for_page = has_page and not arguments.all_pairs
-    for_page = for_page and can_pair_all(outputs, arguments.resamples, arguments.confidence)
+    has_page, is_text = bool(arguments.html) and groups is not None, arguments.format == "text"
+    # A page and a terminal rank every pair. One run serves the baseline too, given the same draws.
+    adds_pairs = groups is not None and (has_page or is_text) and not arguments.all_pairs
+    adds_pairs = adds_pairs and can_pair_all(outputs, arguments.resamples, arguments.confidence)
     noun = "item" if arguments.data else "line"
     with (
         placing_errors(lambda at, _: f"{noun} {outputs.items[at]}"),
@@ -136,7 +134,7 @@ def _compare(
             lower_is_better=arguments.lower_is_better,
             documents=outputs.documents or None,
             baseline=arguments.baseline,
-            all_pairs=arguments.all_pairs or for_page,
+            all_pairs=arguments.all_pairs or adds_pairs,
             force=True,
             **study_options.resampling(arguments),
         )
@@ -144,12 +142,9 @@ def _compare(
     if has_page:
         from paraeval.cli.systems_page import write_comparison
 
-        shown = outputs.without(set(comparison.left_out))
-        write_comparison(arguments, scorer, shown, labels, comparison, groups or {})
-    if for_page:
-        baseline = comparison.systems[0].name
-        return judged(comparison, [test for test in comparison.tests if test.baseline == baseline])
-    return comparison
+        kept = outputs.without(set(comparison.left_out))
+        write_comparison(arguments, scorer, kept, labels, comparison, groups or {})
+    return against_baseline(comparison, keeps_ranks=is_text) if adds_pairs else comparison
 
 
 def _read(arguments: argparse.Namespace) -> tuple[Outputs | None, dict[str, Outputs]]:

@@ -10,7 +10,6 @@ from paraeval.cli.flags.options import Flags
 from paraeval.cli.overwriting import check_outputs
 from paraeval.formats.language_pairs import found_language
 from paraeval.formats.places import placing_errors
-from paraeval.report.screen import print_screen
 from paraeval.report.terminal import tell
 from paraeval.studies.correlate import study_tables
 from paraeval.studies.correlate.score_files import write_score_files
@@ -182,13 +181,9 @@ def _print(arguments: argparse.Namespace, studies: dict[str, SingleStudy]) -> No
         tables += own or [study_tables.overview_table(study, human)]
         answer += study_tables.study_answer(study, human)
         summary += study_tables.study_summary(study, human)
-    summary = list(dict.fromkeys(summary))
-    if is_whole:
-        data, rows = study_json(studies), study_rows(studies)
-        study_options.print_results(arguments, data, rows, tables, summary, answer)
-    else:
-        more = "For intervals and other statistics, add --details or --html FILE."
-        print_screen(answer, tables, [*summary, more])
+    data, rows, summary = study_json(studies), study_rows(studies), list(dict.fromkeys(summary))
+    more = None if is_whole else "For intervals and other statistics, add --details or --html FILE."
+    study_options.print_results(arguments, data, rows, tables, summary, answer, more)
 
 
 def _columns(arguments: argparse.Namespace, judgments: Judgments) -> dict[str, object]:

@@ -25,14 +25,10 @@ class CommandParser(argparse.ArgumentParser):
             each for each in self._actions if each.required or not each.option_strings
         ]
         lines = [argparse.ArgumentParser.format_help(brief), "more, which --help-all explains:"]
+        wrapper = textwrap.TextWrapper(COLUMNS, subsequent_indent="    ", break_on_hyphens=False)
         for group in titled:
-            flags = " ".join(each.option_strings[0] for each in group._group_actions)
-            lines += textwrap.wrap(
-                f"  {group.title}: {flags}",
-                COLUMNS,
-                subsequent_indent="    ",
-                break_on_hyphens=False,
-            )
+            flags = " ".join(each.option_strings[-1] for each in group._group_actions)
+            lines += wrapper.wrap(f"  {group.title}: {flags}")
         return "\n".join(lines) + "\n"
 
 

@@ -5,7 +5,7 @@ import math
 
 from paraeval.cli.flags import options
 from paraeval.metrics.registry import METRICS, NEURAL, USUAL, metric_name
-from paraeval.report.screen import print_screen
+from paraeval.report.screen import print_report
 from paraeval.report.tabular import Table, print_tables
 from paraeval.report.terminal import print_json
 from paraeval_client.errors import InputError
@@ -45,20 +45,25 @@ def run(arguments: argparse.Namespace) -> None:
         others.sort(key=lambda each: each.name in METRICS)  # Plug-ins come first.
         listings = [_listing("Most people need one of these", usual), _listing("Others", others)]
         more = "For a metric's options, name it. For ranges and paraphrase tables, add --details."
-        print_screen([], listings, [more])
+        print_report([], listings, [], more)
 
 
 def _listing(title: str, metrics: list[MetricInfo]) -> Table:
-    rows = [[each.name, _needs(each), each.description] for each in metrics]
+    rows = [
+        [
+            each.name,
+            _needs(each),
+            each.description + "; lower is better" * (not each.higher_is_better),
+        ]
+        for each in metrics
+    ]
     return Table(title, ["metric", "needs", "measures"], rows, labels=3)
 
 
 def _options(metric: MetricInfo) -> Table:
     rows = [[metric.name, *option] for option in metric.options.items()]
-    title, note = (
-        f"{metric.name}: {metric.description}",
-        f"Needs {_needs(metric)}. Range: {_range(metric)}.",
-    )
+    title = f"{metric.name}: {metric.description}"
+    note = f"Needs {_needs(metric)}. Range: {_range(metric)}."
     return Table(title, ["metric", "option", "default"], rows, [note], labels=3)
 
 

@@ -33,10 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.switch("--details", "print every row and signature, and not just one screen")
     flags.switch("-b --score-only", "print bare numbers")
     flags.switch("-sl --sentence-level", "print each segment's scores")
-    flags = Flags(parser, "columns of --data")
-    flags.name("--item-column", "the ids for -o to keep")
-    meaning = "also score each of its values; in a WMT test set, doc, domain or origlang"
-    flags.name("--group-by", meaning, "COLUMN")
+    flags.name("--group-by", "also score each value of a column or attribute", "COLUMN")
+    Flags(parser, "columns of --data").name("--item-column", "the ids for -o to keep")
     meaning = "also write unrounded segment scores, as .jsonl, .csv or .tsv, with or without .gz"
     Flags(parser, "output").file("-o --output", meaning)
     options.add_width(parser)

@@ -33,7 +33,7 @@ METRICS = {
     ),
     "bleu": Entry("standard.bleu:Bleu", "word n-gram precision, as in sacrebleu"),
     "chrf": Entry("standard.chrf:Chrf", "character n-gram F score, as in sacrebleu"),
-    "ter": Entry("standard.ter:Ter", "translation edit rate, as in sacrebleu"),
+    "ter": Entry("standard.ter:Ter", "edit rate, as in sacrebleu"),
     "meteor": Entry(
         "standard.meteor:Meteor", "unigram F score with stems and synonyms, as in nltk"
     ),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from paraeval.metrics.registry import metric_name
 from paraeval.report import screen
 from paraeval.report.latex import latex_lines
-from paraeval.report.tabular import Table, print_tables
+from paraeval.report.tabular import Table
 from paraeval.report.terminal import listed, print_json, print_line, tell
 from paraeval_client.results.scores import Result, empty_notice
 
@@ -87,11 +87,9 @@ def print_scores(
     if len(systems) > 1:
         where = f" in {group}" * (group not in ("", _ALL))
         notes.append(f"Best first, by {spec}{where}. `paraeval compare` tests the differences.")
-    if is_whole:
-        print_tables(_tables(rows, width, is_whole), [*notes, *_details(rows)])
-    else:
-        more = "For full signatures and all else, add --details or -f json."
-        screen.print_screen([], _tables(rows, width, is_whole), [*notes, *_settings(rows), more])
+    notes += _details(rows) if is_whole else _settings(rows)
+    more = None if is_whole else "For more, with full signatures, add --details or -f json."
+    screen.print_report([], _tables(rows, width, is_whole), notes, more)
 
 
 def print_scores_as_latex(systems: Systems, width: int | None) -> None:

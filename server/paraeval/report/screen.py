@@ -13,12 +13,22 @@ from paraeval.report.terminal import listed
 COLUMNS, LINES = 100, 40
 ROWS = 30
 """Of tables, with their headings, that leave room for an answer and some notes."""
-_GAP, _SHORTEST_NAME, _SHORTEST_HEADING = 3, 24, 16
+_GAP = 3
+_SHORT, _SHORTEST = (24, 16), (16, 12)
+"""How far names and headings are cut: the second only if that saves every column."""
 
 
-def print_screen(answer: Sequence[str], tables: Iterable[Table], notes: Sequence[str]) -> None:
-    """The first table always shows. Another does if most of its rows find room."""
-    answer, notes = _wrapped(answer), _wrapped(notes)
+def print_report(
+    answer: Sequence[str], tables: Iterable[Table], notes: Sequence[str], more: str | None
+) -> None:
+    """Print everything or, given how to ask for `more`, what fits one screen.
+
+    The first table always shows. Another does if most of its rows find room.
+    """
+    if not more:
+        print_tables(tables, notes, answer)
+        return
+    answer, notes = _wrapped(answer), _wrapped([*notes, more])
     room = LINES - len(answer) - bool(answer) - len(notes) - 1  # One line names what is left out.
     shown: list[Table] = []
     left_out = []
@@ -43,19 +53,30 @@ def height(table: Table) -> int:
 
 
 def _narrowed(table: Table) -> Table:
-    """Names are shortened first, then headings, and then columns are dropped from the right."""
-    columns = [list(column) for column in zip(table.header, *table.rows, strict=True)]
-    for column in columns[: table.labels]:
-        if (excess := _edges(columns)[-1] - COLUMNS) > 0:
-            column[1:] = _shortened(column[1:], max(_SHORTEST_NAME, _edges([column])[0] - excess))
-    if _edges(columns)[-1] > COLUMNS:
-        for column, name in zip(columns, _shortened(table.header, _SHORTEST_HEADING), strict=True):
-            column[0] = name
+    """If shorter names and headings are not enough, columns are dropped from the right."""
+    columns = _shortened_columns(table, *_SHORT)
+    if _excess(columns) > 0 >= _excess(shortest := _shortened_columns(table, *_SHORTEST)):
+        columns = shortest
     kept = max(table.labels + 1, sum(edge <= COLUMNS for edge in _edges(columns)))
     header, *rows = map(list, zip(*columns[:kept], strict=True))
     dropped = [f"No room for {listed(table.header[kept:])}."] if kept < len(columns) else []
     notes = _wrapped([*dropped, *table.notes])
     return Table(_cut(table.title, COLUMNS), header, rows, notes, table.labels)
+
+
+def _shortened_columns(table: Table, least_name: int, least_heading: int) -> list[list[str]]:
+    columns = [list(column) for column in zip(table.header, *table.rows, strict=True)]
+    for column in columns[: table.labels]:
+        if (excess := _excess(columns)) > 0:
+            column[1:] = _shortened(column[1:], max(least_name, _edges([column])[0] - excess))
+    if _excess(columns) > 0:
+        for column, name in zip(columns, _shortened(table.header, least_heading), strict=True):
+            column[0] = name
+    return columns
+
+
+def _excess(columns: Iterable[Sequence[str]]) -> int:
+    return _edges(columns)[-1] - COLUMNS
 
 
 def _edges(columns: Iterable[Sequence[str]]) -> list[int]:

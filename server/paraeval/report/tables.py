@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from paraeval.report.screen import print_screen
-from paraeval.report.tabular import Table, print_tables
+from paraeval.report.screen import print_report
+from paraeval.report.tabular import Table
 from paraeval.tables.format import STRICT
 from paraeval.tables.lookup import Paraphrase
+
+_MORE = "For everything, add --details or -f json."
 
 
 def print_description(description: Mapping[str, Any], is_whole: bool) -> None:
@@ -21,7 +23,7 @@ def print_description(description: Mapping[str, Any], is_whole: bool) -> None:
         Table("", ["property", "value"], rows, labels=2),
         Table("Sources", ["source", "licence", "files"], sources, labels=2),
     ]
-    _print(tables, is_whole)
+    print_report([], tables, [], None if is_whole else _MORE)
 
 
 def print_paraphrases(paraphrases: Sequence[Paraphrase], is_whole: bool) -> None:
@@ -35,11 +37,4 @@ def print_paraphrases(paraphrases: Sequence[Paraphrase], is_whole: bool) -> None
         for found in paraphrases
     ]
     table = Table("", ["paraphrase", "metrics", "strength", "p", "reverse p"], rows, labels=2)
-    _print([table], is_whole)
-
-
-def _print(tables: list[Table], is_whole: bool) -> None:
-    if is_whole:
-        print_tables(tables, [])
-    else:
-        print_screen([], tables, ["For everything, add --details or -f json."])
+    print_report([], [table], [], None if is_whole else _MORE)

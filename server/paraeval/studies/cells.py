@@ -38,8 +38,7 @@ def how_sure_a_lead(ranks: Mapping[str, int | None]) -> str:
 
 
 def with_rank(value: str, rank: int | None) -> str:
-    """Padded, so that the values of a column stay in line."""
-    return f"{value} {f'({rank})' if rank else '':4}"
+    return f"{value} ({rank})" if rank else value
 
 
 def significance_matrix(

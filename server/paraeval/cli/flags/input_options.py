@@ -23,8 +23,8 @@ _ROLES = ("reference", "source", "system", "lp")
 
 def add_aligned_files(parser: argparse.ArgumentParser, hypotheses: str) -> None:
     flags = Flags(parser)
-    formats = "a segment per line, a WMT test set, subtitles, XLIFF, TMX or PO"
-    flags.file("references", f"references: {formats}", "REF", nargs="*")
+    meaning = "references: lines, a WMT test set, subtitles, XLIFF, TMX or PO"
+    flags.file("references", meaning, "REF", nargs="*")
     flags.file("-i --input", hypotheses, "HYP", **SEVERAL)
     flags.file("--source", "source texts, for the metrics that read them")
     Flags(parser, "input").count("-nr --num-refs", "tab-separated references on each line of REF")

@@ -15,7 +15,8 @@ from paraeval.formats.output import write_csv
 from paraeval.formats.preprocessing import check_rows
 from paraeval.formats.segments import ANY_SOURCES
 from paraeval.report.latex import latex_lines
-from paraeval.report.tabular import Table, print_tables
+from paraeval.report.screen import print_report
+from paraeval.report.tabular import Table
 from paraeval.report.terminal import print_json, progress, tell, visible
 from paraeval.studies.reading.judgments import (
     NO_COLUMN,
@@ -168,7 +169,9 @@ def print_results(
     tables: Sequence[Table],
     summary: Sequence[str],
     answer: Sequence[str] = (),
+    more: str | None = None,
 ) -> None:
+    """The last two are for the terminal, as in `print_report`."""
     if arguments.format == "json":
         print_json(data)
     elif arguments.format == "csv":
@@ -176,4 +179,4 @@ def print_results(
     elif arguments.format == "latex":
         print(*latex_lines(tables, summary), sep="\n")
     else:
-        print_tables(tables, summary, answer)
+        print_report(answer, tables, summary, more)

@@ -20,16 +20,12 @@ def add_metrics(
     parser: argparse.ArgumentParser, default: Sequence[str] = DEFAULT_METRICS, *, one: bool = False
 ) -> None:
     """Add -m, -l, -tok, -lc, --table and --plugin. The command also needs `add_server`."""
-    flags, meaning = (
-        Flags(parser),
-        "NAME, NAME:OPTION=VALUE,... or a formula; see `paraeval metrics`",
-    )
+    flags = Flags(parser)
+    meaning = "NAME, NAME:OPTION=VALUE,... or a formula; see `paraeval metrics` "
+    meaning += f"(default: {' '.join(default)}{'' if one else '; out of English, chrf for ROUGE'})"
     if one:
-        flags.name(
-            "-m --metric", f"{meaning} (default: {default[0]})", "SPEC", dest="metrics", nargs=1
-        )
+        flags.name("-m --metric", meaning, "SPEC", dest="metrics", nargs=1)
     else:
-        meaning += f" (default: {' '.join(default)}; out of English, chrf for ROUGE)"
         flags.names("-m --metrics", meaning, "SPEC", default=None)
     meaning = "such as de, or a pair such as en-de (default: that of the references)"
     flags.name("-l --language --language-pair", meaning, "CODE", type=target_language)

@@ -78,7 +78,7 @@ def compare(
         else [(0, place) for place in range(1, len(names))]
     )
 
-    texts = {name: text_list(each, f"systems[{name!r}]") for name, each in systems.items()}
+    texts = {name: text_list(systems[name], f"systems[{name!r}]") for name in names if systems}
     given = {metric: _outside(metric, scores[metric], names, lower_is_better) for metric in scores}
     segments = count_segments(texts, given)
     engine.limits.check("segments", segments * len(names), "the comparison")
@@ -98,9 +98,7 @@ def compare(
         raise InputError("no segment has a score for every system")
     shared = {"references": references, "sources": sources, "language_sample": sample}
     with showing_progress(engine, "segments", segments * len(names)) as watched:
-        scored = _measure(
-            specs, {name: texts[name] for name in names if texts}, shared, watched, kept
-        )
+        scored = _measure(specs, texts, shared, watched, kept)
     for metric, by_system in given.items():
         scored[metric] = {name: each.take(kept) for name, each in by_system.items()}
 

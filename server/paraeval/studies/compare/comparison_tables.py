@@ -13,7 +13,7 @@ from paraeval_client.results.studies import ComparedSystem, Comparison, SystemTe
 
 System = TypeVar("System", ComparedSystem, AnalysedSystem)
 
-_MARKS = {"better": "+", "worse": "-", "": " "}
+_MARKS = {"better": "+", "worse": "-", "": "~"}
 
 
 def best_first(systems: Sequence[System], metric: str) -> list[System]:
@@ -21,22 +21,20 @@ def best_first(systems: Sequence[System], metric: str) -> list[System]:
     return sorted(systems, key=lambda system: sign * system.metrics[metric].score)
 
 
-def comparison_answer(comparison: Comparison) -> list[str]:
+def comparison_answer(comparison: Comparison, *, is_ranking: bool) -> list[str]:
     """Who leads by the first metric and how surely, and which metrics have another leader."""
     baseline, *others = comparison.systems
-    first = next(iter(baseline.metrics))
-    leaders = {
-        metric: best_first(comparison.systems, metric)[0].name for metric in baseline.metrics
-    }
-    ranks = {own.name: own.metrics[first].rank for own in best_first(comparison.systems, first)}
-    lines = [f"By {first}, {leaders[first]} scores best.{cells.how_sure_a_lead(ranks)}"]
-    if comparison.tests and not ranks[baseline.name]:
+    ranked = {metric: best_first(comparison.systems, metric) for metric in baseline.metrics}
+    first, order = next(iter(ranked.items()))
+    ranks = {system.name: system.metrics[first].rank for system in order}
+    lines = [f"By {first}, {order[0].name} scores best.{cells.how_sure_a_lead(ranks)}"]
+    if comparison.tests and len(others) > 1 and not is_ranking:
         verdicts = Counter(_verdict(test) for test in comparison.tests if test.metric == first)
         lines.append(
             f"Significantly better than the baseline, {baseline.name}: {verdicts['better']} of "
             f"{len(others)}. Significantly worse: {verdicts['worse']}."
         )
-    if rivals := [f"{name} by {m}" for m, name in leaders.items() if name != leaders[first]]:
+    if rivals := [f"{own[0].name} by {m}" for m, own in ranked.items() if own[0] is not order[0]]:
         lines.append(f"Other metrics have another leader: {listed(rivals)}.")
     return lines if others else []
 
@@ -46,9 +44,14 @@ def overview_table(
 ) -> Table:
     """A column for each comparison and metric, in which a score has its rank or its verdict."""
     by_column = [_marked_scores(*column, is_ranking) for column in columns.values()]
+    first, metric = next(iter(columns.values()))
+    ranks = {
+        own.name: str(own.metrics[metric].rank or "") for own in first.systems if not is_ranking
+    }
     names = dict.fromkeys(name for scores in by_column for name in scores)
-    rows = [[name, *(scores.get(name, "") for scores in by_column)] for name in names]
-    return Table(title, ["system", *columns], rows)
+    rows = [[name, *(own.get(name, "") for own in [ranks, *by_column])] for name in names]
+    notes = ["Ranks are in brackets."] if is_ranking and first.tests else []
+    return cells.without_blank_columns(Table(title, ["system", "rank", *columns], rows, notes))
 
 
 def system_table(comparison: Comparison, metric: str, *, is_ranking: bool = False) -> Table:
@@ -109,8 +112,9 @@ def _marked_scores(comparison: Comparison, metric: str, is_ranking: bool) -> dic
     if is_ranking:
         return {name: cells.with_rank(values[name], each.rank) for name, each in scores.items()}
     marks = {t.system: _MARKS[_verdict(t)] for t in comparison.tests if t.metric == metric}
-    marks[comparison.systems[0].name] = "b"
-    return {name: f"{value} {marks.get(name, ' ')}" for name, value in values.items()}
+    return (
+        {name: f"{own} {marks.get(name, 'b')}" for name, own in values.items()} if marks else values
+    )
 
 
 def _test_cells(test: SystemTest | None) -> list[str]:

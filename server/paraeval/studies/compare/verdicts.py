@@ -36,6 +36,16 @@ def judged(comparison: Comparison, tests: Sequence[SystemTest]) -> Comparison:
     return replace(comparison, systems=systems, tests=adjusted)
 
 
+def against_baseline(ranked: Comparison, *, keeps_ranks: bool) -> Comparison:
+    """From a comparison of all pairs, the one that tests only those with the baseline."""
+    baseline = ranked.systems[0].name
+    found = judged(ranked, [test for test in ranked.tests if test.baseline == baseline])
+    for system, own in zip(found.systems, ranked.systems, strict=True) if keeps_ranks else ():
+        for metric, score in own.metrics.items():
+            system.metrics[metric] = replace(system.metrics[metric], rank=score.rank)
+    return found
+
+
 def _adjusted(
     tests: list[SystemTest], scores: dict[str, SystemScore], level: float
 ) -> list[SystemTest]:

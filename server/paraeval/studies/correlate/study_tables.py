@@ -34,10 +34,10 @@ def study_answer(study: SingleStudy, human: str) -> list[str]:
     """Which metric agrees best, and how surely."""
     if study.tasks:
         overall = study.tasks[0]
+        if not (best := next(iter(overall.values), "")):
+            return ["No metric has a value in every task."]
         sure = cells.how_sure_a_lead(overall.ranks)
-        return [
-            f"Over all tasks, {best} agrees best with {human}.{sure}" for best in overall.values
-        ][:1]
+        return [f"Over all tasks, {best} agrees best with {human}.{sure}"]
     level = _main_level(study)
     found = {name: getattr(each, level) for name, each in ranked_metrics(study, level).items()}
     best, statistic = next(iter(found)), study.ranked_by[level]
@@ -212,7 +212,7 @@ def study_summary(study: SingleStudy, human: str) -> list[str]:
         )
     if study.tests or any(task.ranks for task in study.tasks):
         lines.append(
-            f"A new rank starts at a metric that the rank above beats, by one-sided "
+            f"A new rank starts where the rank above wins a one-sided "
             f"{cells.TEST_TITLES[study.test]} at p ≤ {1 - study.confidence:.3g}."
         )
     return lines + study.notes
