@@ -186,7 +186,7 @@ def test_all_pairs_prints_a_ranking_in_clusters_and_no_baseline(cli, write):
         for (name, level), own in zip(levels.items(), noise, strict=True)
     ]
     printed = cli("compare", "--score-files", "m", *files, "--all-pairs").out
-    header, _, *rows = (line.split() for line in printed.splitlines()[1:8])
+    header, _, *rows = (line.split() for line in printed.splitlines()[3:10])
     assert header[-3:] == ["beats", "loses", "to"]
     found = {row[0]: [int(row[at]) for at in (1, -2, -1)] for row in rows}
     assert found == {"b": [1, 3, 0], "d": [1, 3, 0], "c": [2, 1, 2], "e": [2, 1, 2], "a": [3, 0, 4]}
