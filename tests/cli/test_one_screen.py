@@ -103,6 +103,13 @@ def test_groups_become_columns(cli, cli_json, screen, command):
     assert len(rows_of(cli(*words, "--details").out.splitlines())) >= 12 * 6
 
 
+def test_a_ranking_over_different_groups_says_so(screen):
+    words, warning = ["score", *DATA, "-m", "chrf", "--group-by", "domain"], "lack some groups"
+    assert warning not in " ".join(screen(*words))
+    Path("rows.jsonl").write_text("\n".join(Path("rows.jsonl").read_text().splitlines()[:-28]))
+    assert warning in " ".join(screen(*words))
+
+
 def test_compare_gives_clusters_and_the_baselines_own_verdicts(cli_json, screen):
     words = ["compare", *FILES, *FIVE, *QUICK]
     lines = screen(*words)

@@ -88,9 +88,8 @@ def _drop_stdout() -> None:
 def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="paraeval",
-        description="Metrics for machine translation and summaries. "
-        "To begin: paraeval score REFERENCES.txt -i OUTPUTS.txt",
-        epilog="`paraeval COMMAND --help` explains a command.",
+        description="Metrics for machine translation and summaries.",
+        epilog="To begin: `paraeval score REF -i HYP`. `paraeval COMMAND --help` explains each.",
     )
     parser.add_argument("--version", action="version", version=f"paraeval {__version__}")
     commands = parser.add_subparsers(

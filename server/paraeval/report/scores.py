@@ -87,6 +87,8 @@ def print_scores(
     if len(systems) > 1:
         where = f" in {group}" * (group not in ("", _ALL))
         notes.append(f"Best first, by {spec}{where}. `paraeval compare` tests the differences.")
+    if len(rows) < len(systems) * len({row.group for row in rows}):
+        notes.append("Some systems lack some groups, so compare systems only within a group.")
     notes += _details(rows) if is_whole else _settings(rows)
     more = None if is_whole else "For more, with full signatures, add --details or -f json."
     screen.print_report([], _tables(rows, width, is_whole), notes, more)

@@ -108,7 +108,7 @@ def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
     from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
     name, bar, _, time_left = Progress.get_default_columns()
-    columns = name, bar, MofNCompleteColumn(), time_left if total else TimeElapsedColumn()
+    columns = name, bar, MofNCompleteColumn(), TimeElapsedColumn(), time_left
     with Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as bars:

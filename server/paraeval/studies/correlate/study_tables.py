@@ -61,7 +61,8 @@ def overview_table(study: SingleStudy, human: str) -> Table:
             )
     header = ["metric", *(LEVEL_TITLES[level].lower() for level in study.ranked_by)]
     statistics = ["", *(STATISTIC_TITLES[own] for own in study.ranked_by.values())]
-    return Table(f"Agreement with {human}, and in brackets the rank", header, [statistics, *rows])
+    notes = ["Ranks are in brackets."] if study.tests else []
+    return Table(f"Agreement with {human}", header, [statistics, *rows], notes)
 
 
 def level_table(study: SingleStudy, level: str, statistics: Sequence[str] = ()) -> Table:
@@ -212,7 +213,7 @@ def study_summary(study: SingleStudy, human: str) -> list[str]:
         )
     if study.tests or any(task.ranks for task in study.tasks):
         lines.append(
-            f"A new rank starts where the rank above wins a one-sided "
+            f"A new rank starts at a metric that the rank above beats, by one-sided "
             f"{cells.TEST_TITLES[study.test]} at p ≤ {1 - study.confidence:.3g}."
         )
     return lines + study.notes
