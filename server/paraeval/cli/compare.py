@@ -1,41 +1,35 @@
 """`paraeval compare`: intervals and paired tests for systems on the same segments."""
 
 import argparse
-from collections import defaultdict
 from copy import copy
+from functools import partial
 from typing import Any, get_args
 
 from paraeval.cli.flags import options, study_options
+from paraeval.cli.flags.options import Flags
 from paraeval.cli.flags.system_inputs import add_systems, read_systems
 from paraeval.formats.language_pairs import found_language, target_of
 from paraeval.formats.places import located, placing_errors
+from paraeval.report import screen
 from paraeval.report.scores import tell_of_empty_outputs
-from paraeval.studies.compare.comparison_tables import (
-    comparison_summary,
-    system_matrix,
-    system_table,
-)
-from paraeval.studies.compare.verdicts import judged
+from paraeval.report.tabular import Table
+from paraeval.studies.compare import comparison_tables as shown
+from paraeval.studies.compare.verdicts import against_baseline
 from paraeval.studies.export import comparison_json, comparison_rows
 from paraeval.studies.pages.standings import can_pair_all
-from paraeval.studies.reading.judgments import Judgments
 from paraeval.studies.reading.systems import Outputs, align_groups, align_systems
 from paraeval_client.errors import InputError
 from paraeval_client.results.studies import Comparison, SystemTestName
 from paraeval_client.samples import sample_of_rows
 
+_RANKS = "A new rank starts at a system that one of the rank above beats, among all pairs' tests."
+_MARKS = "Against the baseline, b: + is significantly better, - worse, and ~ could be chance."
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_systems(parser, group_by="also compare within")
-    parser.add_argument(
-        "--all-pairs", action="store_true", help="test every pair, and rank the systems in clusters"
-    )
-    parser.add_argument(
-        "--test",
-        choices=get_args(SystemTestName),
-        default="randomization",
-        help="the paired test (default: %(default)s)",
-    )
+    Flags(parser).switch("--all-pairs", "test every pair, and rank the systems in clusters")
+    Flags(parser, "statistics").choice("--test", "the paired test", get_args(SystemTestName))
     study_options.add_scores(parser)
     study_options.add_data(parser, column_per_system=True)
     study_options.add_output(parser, resamples=10_000)
@@ -52,14 +46,13 @@ def run(arguments: argparse.Namespace) -> None:
             groups[value] = _compare(own, part, scorer)
     titled = {f"{arguments.group_by} {value}: ": each for value, each in groups.items()}
     whole = _compare(arguments, outputs, scorer, titled) if outputs else None
-    details = defaultdict(list)
-    for comparison in [whole] if whole else groups.values():
-        for system in comparison.systems:
-            details[system.name].append(next(iter(system.metrics.values())).details)
-    left_out = sum(len(each.left_out) for each in ([whole] if whole else groups.values()))
-    study_options.tell_of_missing_scores(left_out, "segments")
-    for name, own_details in details.items():
-        tell_of_empty_outputs(name, own_details)
+    parts_of_all = [whole] if whole else groups.values()
+    study_options.tell_of_missing_scores(sum(len(own.left_out) for own in parts_of_all), "segments")
+    tell_of_empty_outputs(
+        (system.name, next(iter(system.metrics.values())).details)
+        for comparison in parts_of_all
+        for system in comparison.systems
+    )
     _print(arguments, whole, groups, titled)
 
 
@@ -72,15 +65,45 @@ def _print(
     tables, summary = [], []
     for prefix, comparison in (({"": whole} if whole else {}) | titled).items():
         for metric in comparison.systems[0].metrics:
-            own = [system_table(comparison, metric, is_ranking=arguments.all_pairs)]
-            own += [system_matrix(comparison, metric)] if arguments.matrix else []
+            own = [shown.system_table(comparison, metric, is_ranking=arguments.all_pairs)]
+            own += [shown.system_matrix(comparison, metric)] if arguments.matrix else []
             tables += [table._replace(title=prefix + table.title) for table in own]
-        summary += [prefix + line for line in comparison_summary(comparison)]
-    if arguments.all_pairs and arguments.resamples:
-        summary.append("A new rank starts at a system that one of the rank above beats.")
-    study_options.print_results(
-        arguments, comparison_json(whole, groups), comparison_rows(whole, groups), tables, summary
-    )
+        summary += [prefix + line for line in shown.comparison_summary(comparison)]
+    first, more = whole or next(iter(groups.values())), None
+    has_ranks = any(score.rank for score in first.systems[0].metrics.values())
+    if arguments.format == "text" and not (arguments.details or arguments.matrix):
+        more = "For more, add --details or --html FILE."
+        more += " For ranks in clusters, add --all-pairs." * bool(first.tests and not has_ranks)
+        if whole:
+            summary = shown.comparison_summary(whole)
+        else:  # The first line of each has its counts, and the others seldom differ.
+            lines = (line for own in groups.values() for line in shown.comparison_summary(own)[1:])
+            summary = list(dict.fromkeys(lines))
+        tables = [table._replace(notes=[]) for table in tables]  # Those are the signatures.
+        if sum(map(screen.height, tables)) > screen.ROWS and len(tables) > 1:
+            tables = _overview(arguments, whole, groups)
+            summary += [_MARKS] if first.tests and not arguments.all_pairs else []
+    summary += [_RANKS] if has_ranks and len(first.systems) > 2 else []
+    answer = shown.comparison_answer(whole, is_ranking=arguments.all_pairs) if whole else []
+    data, rows = comparison_json(whole, groups), comparison_rows(whole, groups)
+    study_options.print_results(arguments, data, rows, tables, summary, answer, more)
+
+
+def _overview(
+    arguments: argparse.Namespace, whole: Comparison | None, groups: dict[str, Comparison]
+) -> list[Table]:
+    """Each group by the first metric, and all the segments by every metric."""
+    table = partial(shown.overview_table, is_ranking=arguments.all_pairs)
+    tables = []
+    if groups:
+        parts = ({"(all)": whole} if whole else {}) | groups
+        columns = {name: (own, next(iter(own.systems[0].metrics))) for name, own in parts.items()}
+        metric = next(iter(columns.values()))[1]
+        tables.append(table(f"{metric} by {arguments.group_by}", columns))
+    if whole and len(metrics := whole.systems[0].metrics) > 1:
+        title = "Every metric, on all segments" if groups else ""
+        tables.append(table(title, {metric: (whole, metric) for metric in metrics}))
+    return tables
 
 
 def _compare(
@@ -93,12 +116,15 @@ def _compare(
     sample = sample_of_rows(outputs.references, outputs.sources)
     found = found_language([outputs.lp], sample)
     labels = study_options.metric_labels(arguments, outputs.scores, found)
-    has_page = bool(arguments.html) and groups is not None
-    # A page tests every pair. One run serves it and the baseline, if both take the same draws.
-    for_page = has_page and not arguments.all_pairs
-    for_page = for_page and can_pair_all(outputs, arguments.resamples, arguments.confidence)
+    has_page, is_text = bool(arguments.html) and groups is not None, arguments.format == "text"
+    # A page and a terminal rank every pair. One run serves the baseline too, given the same draws.
+    adds_pairs = groups is not None and (has_page or is_text) and not arguments.all_pairs
+    adds_pairs = adds_pairs and can_pair_all(outputs, arguments.resamples, arguments.confidence)
     noun = "item" if arguments.data else "line"
-    with placing_errors(lambda segment, _: f"{noun} {outputs.items[segment]}"):
+    with (
+        placing_errors(lambda at, _: f"{noun} {outputs.items[at]}"),
+        study_options.waiting(arguments),
+    ):
         comparison: Comparison = scorer.compare(
             systems=outputs.hypotheses,
             references=outputs.references or None,
@@ -108,7 +134,7 @@ def _compare(
             lower_is_better=arguments.lower_is_better,
             documents=outputs.documents or None,
             baseline=arguments.baseline,
-            all_pairs=arguments.all_pairs or for_page,
+            all_pairs=arguments.all_pairs or adds_pairs,
             force=True,
             **study_options.resampling(arguments),
         )
@@ -116,24 +142,17 @@ def _compare(
     if has_page:
         from paraeval.cli.systems_page import write_comparison
 
-        shown = outputs.without(set(comparison.left_out))
-        write_comparison(arguments, scorer, shown, labels, comparison, groups or {})
-    if for_page:
-        baseline = comparison.systems[0].name
-        return judged(comparison, [test for test in comparison.tests if test.baseline == baseline])
-    return comparison
+        kept = outputs.without(set(comparison.left_out))
+        write_comparison(arguments, scorer, kept, labels, comparison, groups or {})
+    return against_baseline(comparison, keeps_ranks=is_text) if adds_pairs else comparison
 
 
 def _read(arguments: argparse.Namespace) -> tuple[Outputs | None, dict[str, Outputs]]:
     """Return all the segments, unless they are in several language pairs, and each group's."""
     study_options.check_page(arguments)
-    read = read_systems(arguments)
-    return (read, {}) if isinstance(read, Outputs) else _arranged(arguments, read)
-
-
-def _arranged(
-    arguments: argparse.Namespace, judgments: Judgments
-) -> tuple[Outputs | None, dict[str, Outputs]]:
+    judgments = read_systems(arguments)
+    if isinstance(judgments, Outputs):
+        return judgments, {}
     if not arguments.group_by:
         return align_systems(judgments), {}
     groups = align_groups(judgments)
