@@ -13,11 +13,11 @@ DEBIAN = Path("/usr/share/wordnet")
 pytestmark = pytest.mark.skipif(not DEBIAN.is_dir(), reason="wordnet-base is not installed")
 
 
-def test_words_have_synsets_with_their_lexicographer_files():
+def test_words_have_synsets_from_the_first_lexicographer_file_to_the_last():
     wordnet = open_wordnet()
     assert "auto" in wordnet.synsets("cars")[0].lemma_names()
-    names = [wordnet.synset(name).lexname() for name in ("day.n.01", "rain.v.01", "big.a.01")]
-    assert names == ["noun.time", "verb.weather", "adj.all"]
+    assert "large" in wordnet.synset("big.a.01").lemma_names()  # adj.all
+    assert "avenged" in wordnet.synsets("avenged", "a")[0].lemma_names()  # adj.ppl
 
 
 def test_threads_can_read_at_once():

@@ -11,7 +11,7 @@ from paraeval.languages import language_facts
 from paraeval.metrics.deep.summary.head import HEAD_FILE
 from paraeval.metrics.deep.translation.encoding import DESIGNS
 from paraeval.metrics.deep.translation.head import HEADS
-from paraeval.metrics.standard.rouge.irregular import TABLE
+from paraeval.metrics.standard.rouge.word_lists import IRREGULAR_FILE
 from paraeval.metrics.support.faithfulness.weights import weights_file
 from paraeval.metrics.support.recognisers.models import BUNDLED
 from paraeval.studies.analyse.problems.negations import WEIGHTS_FILE
@@ -31,7 +31,7 @@ class Fit(NamedTuple):
 
 
 FITS = {
-    "irregular-forms": Fit(TABLE, "irregular_forms", dict),
+    "irregular-forms": Fit(IRREGULAR_FILE, "irregular_forms", dict),
     "english-roots": Fit(language_facts("en").roots_file, "english_roots", inputs.english_roots),
     "plus": Fit(PARAMETERS_FILE, "plus.fitting", inputs.plus),
     "negations": Fit(WEIGHTS_FILE, "negations", inputs.negations),

@@ -14,11 +14,11 @@ from paraeval.alignment.matches import (
     VARIANT,
     context_of,
     displacement,
+    find_rival,
     is_match,
     put,
     support,
 )
-from paraeval.alignment.rivals import find_rival
 from paraeval.arrays import IntMatrix, Ints
 from paraeval.runtime.kernels import inner_kernel, leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
@@ -86,11 +86,8 @@ def match_hours(left: IntMatrix, right: IntMatrix, mine: IntMatrix, theirs: IntM
         if not left[term, FLAGS] & IS_CLOCK or mine[term, TIER] != UNMATCHED:
             continue
         other = find_rival(right, mine, theirs, term, NUMBER, 0)
-        if (
-            other == NOWHERE
-            or right[other, FLAGS] & HALF_OF_DAY
-            or theirs[other, TIER] != UNMATCHED
-        ):
+        is_free = other != NOWHERE and theirs[other, TIER] == UNMATCHED
+        if not is_free or right[other, FLAGS] & HALF_OF_DAY:
             continue
         is_open = left[term, FLAGS] & HALF_OF_DAY or not right[other, FLAGS] & IS_CLOCK
         if is_open and from_bits(left[term, VALUE]) - from_bits(right[other, VALUE]) == NOON:

@@ -8,6 +8,7 @@ from paraeval.alignment.matches import (
     OTHER_START,
     TIER,
     UNMATCHED,
+    Spans,
     displacement,
     put,
     support,
@@ -28,10 +29,8 @@ def select(proposals: tuple[IntMatrix, ...], mine: IntMatrix, theirs: IntMatrix)
     candidates = np.concatenate(proposals)
     costs = np.empty(len(candidates), np.int64)
     for row in range(len(candidates)):
-        start, other = candidates[row, _START], candidates[row, _OTHER_START]
-        anchors = support(
-            mine, theirs, start, candidates[row, _END], other, candidates[row, _OTHER_END]
-        )
+        start, end, other, other_end = _spans(candidates, row)
+        anchors = support(mine, theirs, start, end, other, other_end)
         worth = candidates[row, _STRENGTH] + _WORTH_OF_SUPPORT * anchors
         costs[row] = displacement(len(mine), len(theirs), start, other) - worth * FULL_STRENGTH
     for row in ascending(costs):
@@ -41,16 +40,8 @@ def select(proposals: tuple[IntMatrix, ...], mine: IntMatrix, theirs: IntMatrix)
 
 
 @leaf_kernel
-def propose(
-    candidates: IntMatrix,
-    row: int,
-    start: int,
-    end: int,
-    other_start: int,
-    other_end: int,
-    tier: int,
-    strength: int,
-) -> None:
+def propose(candidates: IntMatrix, row: int, spans: Spans, tier: int, strength: int) -> None:
+    start, end, other_start, other_end = spans
     candidates[row, _START], candidates[row, _END] = start, end
     candidates[row, _OTHER_START], candidates[row, _OTHER_END] = other_start, other_end
     candidates[row, _TIER], candidates[row, _STRENGTH] = tier, strength
@@ -58,11 +49,15 @@ def propose(
 
 @leaf_kernel
 def is_open(candidates: IntMatrix, row: int, mine: IntMatrix, theirs: IntMatrix) -> bool:
+    start, end, other_start, other_end = _spans(candidates, row)
+    is_open_here = _has_room(mine, start, end, other_start, other_end)
+    return is_open_here and _has_room(theirs, other_start, other_end, start, end)
+
+
+@leaf_kernel
+def _spans(candidates: IntMatrix, row: int) -> Spans:
     start, end = candidates[row, _START], candidates[row, _END]
-    other_start, other_end = candidates[row, _OTHER_START], candidates[row, _OTHER_END]
-    return _has_room(mine, start, end, other_start, other_end) and _has_room(
-        theirs, other_start, other_end, start, end
-    )
+    return start, end, candidates[row, _OTHER_START], candidates[row, _OTHER_END]
 
 
 @leaf_kernel

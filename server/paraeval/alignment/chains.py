@@ -6,8 +6,7 @@ import numpy as np
 
 from paraeval.arrays import IntMatrix, Ints
 from paraeval.runtime.kernels import inner_kernel, leaf_kernel
-from paraeval.text.hash_tables import find_slot, table_size
-from paraeval.text.hashing import EMPTY, extend
+from paraeval.text.hashing import EMPTY, extend, find_slot, table_size
 
 NOWHERE = -1
 # A repeated item pairs with the repeats around its own rank only, and with fewer of them in very

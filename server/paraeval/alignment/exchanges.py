@@ -62,9 +62,8 @@ def is_exchanged(mine: IntMatrix, theirs: IntMatrix, term: int) -> bool:
     place = mine[term - 1, OTHER_END] if term else 0
     if abs(place - other) <= 2 or place >= len(theirs) or not is_match(theirs[place, TIER]):
         return False
-    return is_framed(mine, theirs, term, place) and is_framed(
-        mine, theirs, theirs[place, OTHER_START], other
-    )
+    swapped = theirs[place, OTHER_START]
+    return is_framed(mine, theirs, term, place) and is_framed(mine, theirs, swapped, other)
 
 
 @leaf_kernel

@@ -4,26 +4,10 @@ It fills in each term's `FINDING`, `CONFIDENCE` and `RIVAL`. A changed thing has
 place on the other side, and a stray one has not. `negations` has found the contradictions already.
 """
 
+from paraeval.alignment import matches
 from paraeval.alignment.chains import NOWHERE, Chains, first_place
 from paraeval.alignment.exchanges import are_swapped_numbers, is_exchanged, is_pivot
-from paraeval.alignment.matches import (
-    BROKEN_MARKUP,
-    CHANGED_NAME,
-    CHANGED_NUMBER,
-    CHANGED_PRONOUN,
-    FINDING,
-    LITERAL,
-    RELATED,
-    STRAY_NAME,
-    STRAY_NEGATION,
-    STRAY_NUMBER,
-    SURE,
-    SWAPPED,
-    TIER,
-    is_match,
-    note,
-)
-from paraeval.alignment.rivals import find_rival
+from paraeval.alignment.matches import FINDING, SURE, TIER, find_rival, is_match, note
 from paraeval.arrays import IntMatrix
 from paraeval.runtime.kernels import leaf_kernel
 from paraeval.terms import facts as fact
@@ -43,13 +27,13 @@ def find_changes(
     for term in range(len(mine)):
         kind, tier = facts[term, KIND], mine[term, TIER]
         is_light = kind == FUNCTION and not facts[term, FLAGS] & (fact.IS_PRONOUN | fact.ORIENTS)
-        if mine[term, FINDING] or (is_light and tier == LITERAL):
+        if mine[term, FINDING] or (is_light and tier == matches.LITERAL):
             continue
         if is_match(tier):
             _judge_match(facts, others, mine, theirs, term)
         elif kind == FUNCTION:
             _judge_pronoun(facts, others, mine, theirs, term)
-        elif tier != RELATED and (kind != CONTENT or facts[term, FLAGS] & fact.IS_NAME):
+        elif tier != matches.RELATED and (kind != CONTENT or facts[term, FLAGS] & fact.IS_NAME):
             is_said = first_place(other_stems.keys, other_stems.heads, facts[term, STEM]) != NOWHERE
             if kind != CONTENT:
                 _judge_detail(facts, others, mine, theirs, term, is_said)
@@ -63,9 +47,9 @@ def _judge_match(
 ) -> None:
     is_role = facts[term, KIND] != FUNCTION or facts[term, FLAGS] & fact.IS_PRONOUN
     if is_pivot(facts, others, mine, theirs, term) or are_swapped_numbers(facts, mine, term):
-        note(mine, term, SWAPPED, SURE, NOWHERE)
+        note(mine, term, matches.SWAPPED, SURE, NOWHERE)
     elif is_role and is_exchanged(mine, theirs, term):  # The members of a list may do so freely.
-        note(mine, term, SWAPPED, LIKELY, NOWHERE)
+        note(mine, term, matches.SWAPPED, LIKELY, NOWHERE)
 
 
 @leaf_kernel
@@ -75,7 +59,7 @@ def _judge_pronoun(
     if facts[term, FLAGS] & fact.IS_PRONOUN:
         rival = find_rival(others, mine, theirs, term, FUNCTION, fact.IS_PRONOUN)
         if rival != NOWHERE and others[rival, STEM] != facts[term, STEM]:
-            note(mine, term, CHANGED_PRONOUN, SURE, rival)
+            note(mine, term, matches.CHANGED_PRONOUN, SURE, rival)
 
 
 @leaf_kernel
@@ -90,18 +74,18 @@ def _judge_detail(
     kind, confidence = facts[term, KIND], LIKELY if is_said else SURE
     if kind == fact.NEGATION:
         if not facts[term, FLAGS] & fact.HAS_NEGATIVE_AFFIX:
-            note(mine, term, STRAY_NEGATION, SURE, NOWHERE)
+            note(mine, term, matches.STRAY_NEGATION, SURE, NOWHERE)
         return
     rival = find_rival(others, mine, theirs, term, kind, 0)
     follows_other_number = (
         term > 0 and facts[term - 1, KIND] == NUMBER and not is_match(mine[term - 1, TIER])
     )
     if kind == fact.MARKUP:
-        note(mine, term, BROKEN_MARKUP, SURE, rival)
+        note(mine, term, matches.BROKEN_MARKUP, SURE, rival)
     elif rival != NOWHERE and not (kind == MEASURE and follows_other_number):
-        note(mine, term, CHANGED_NUMBER, confidence, rival)
+        note(mine, term, matches.CHANGED_NUMBER, confidence, rival)
     elif kind == NUMBER and facts[term, RARITY] != SMALL_NUMBER_RARITY:
-        note(mine, term, STRAY_NUMBER, confidence, NOWHERE)
+        note(mine, term, matches.STRAY_NUMBER, confidence, NOWHERE)
 
 
 @leaf_kernel
@@ -112,4 +96,5 @@ def _judge_name(
     is_proper = facts[term, FLAGS] & fact.IS_PROPER
     confidence = SURE if is_proper else min(LIKELY, max(_LEAST_NAME, confidence))
     rival = find_rival(others, mine, theirs, term, CONTENT, 0)
-    note(mine, term, STRAY_NAME if rival == NOWHERE else CHANGED_NAME, confidence, rival)
+    finding = matches.STRAY_NAME if rival == NOWHERE else matches.CHANGED_NAME
+    note(mine, term, finding, confidence, rival)

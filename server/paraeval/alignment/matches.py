@@ -5,10 +5,11 @@ No term is matched twice. `mine` is the side in hand, and `theirs` is the other.
 
 import numpy as np
 
+from paraeval.alignment.chains import NOWHERE
 from paraeval.arrays import IntMatrix
 from paraeval.runtime.kernels import leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
-from paraeval.terms.facts import FUNCTION, KIND
+from paraeval.terms.facts import FLAGS, FUNCTION, KIND
 
 # Columns: the kind of match, its strength, and the span on the other side. Then what changed, how
 # surely, and the term that stands in this one's place.
@@ -26,6 +27,11 @@ REACH = 3
 """How many terms either side count as a match's surroundings."""
 _CLAUSE = 7
 """How many terms either side count as its clause."""
+
+Sides = tuple[IntMatrix, IntMatrix]
+"""`mine` and `theirs`."""
+Spans = tuple[int, int, int, int]
+"""The start and end of some terms on this side, and of some on the other."""
 
 
 @leaf_kernel
@@ -53,9 +59,7 @@ def support(
 
 
 @leaf_kernel
-def context_of(
-    facts: IntMatrix, mine: IntMatrix, theirs: IntMatrix, spans: tuple[int, int, int, int]
-) -> int:
+def context_of(facts: IntMatrix, mine: IntMatrix, theirs: IntMatrix, spans: Spans) -> int:
     """How well the texts agree around two spans. At 2 there is some sign, and at 4 little doubt.
 
     Aligned neighbours count up to 2, and so do aligned content words in the clause. Texts that are
@@ -71,6 +75,31 @@ def context_of(
     if max(len(mine), len(theirs)) <= _CLAUSE:
         return 2 + min(neighbours, 2)
     return min(content, 2) + min(neighbours, 2 if content or neighbours > 2 else 1)
+
+
+@leaf_kernel
+def find_rival(
+    right: IntMatrix, mine: IntMatrix, theirs: IntMatrix, term: int, kind: int, flags: int
+) -> int:
+    """An unmatched term with this kind and these flags, where a neighbour would put `term`."""
+    for step in (-1, 1):
+        near = term + step
+        while 0 <= near < len(mine) and mine[near, TIER] == UNMATCHED and abs(near - term) <= REACH:
+            near += step
+        if abs(near - term) > REACH:
+            continue
+        if step < 0:
+            beside = mine[near, OTHER_END] if near >= 0 else 0
+        else:
+            beside = (mine[near, OTHER_START] if near < len(mine) else len(theirs)) - 1
+        for distance in range(abs(near - term) + 1):
+            other = beside - step * distance
+            if not 0 <= other < len(theirs):
+                break
+            is_alike = right[other, KIND] == kind and right[other, FLAGS] & flags == flags
+            if is_alike and not is_match(theirs[other, TIER]):
+                return int(other)
+    return NOWHERE
 
 
 @leaf_kernel

@@ -19,12 +19,12 @@ from paraeval.alignment.matches import (
     TIER,
     UNMATCHED,
     VARIANT,
+    find_rival,
     is_match,
     note,
     put,
     support,
 )
-from paraeval.alignment.rivals import find_rival
 from paraeval.arrays import IntMatrix
 from paraeval.runtime.kernels import inner_kernel, leaf_kernel
 from paraeval.tables.index import FULL_STRENGTH
@@ -47,7 +47,7 @@ def propose_negations(
     for term in range(len(mine) if negations else 0):
         if left[term, KIND] == NEGATION and mine[term, TIER] == UNMATCHED:
             other = find_rival(right, mine, theirs, term, NEGATION, 0)
-            propose(candidates, count, term, term + 1, other, other + 1, VARIANT, FULL_STRENGTH)
+            propose(candidates, count, (term, term + 1, other, other + 1), VARIANT, FULL_STRENGTH)
             count += other != NOWHERE and _negate_the_same(left, mine, term, other)
     return candidates[:count]
 
@@ -103,11 +103,8 @@ def _is_accounted_for(facts: IntMatrix, mine: IntMatrix, theirs: IntMatrix, term
         return True
     head = _negated_term(facts, mine, term)
     is_moved = head != NOWHERE and abs(mine[head, OTHER_START] - start) > _SCOPE
-    return (
-        is_match(mine[term, TIER])
-        and not is_moved
-        and support(mine, theirs, term, term + 1, start, end) > 0
-    )
+    is_in_place = is_match(mine[term, TIER]) and not is_moved
+    return is_in_place and support(mine, theirs, term, term + 1, start, end) > 0
 
 
 @leaf_kernel

@@ -4,7 +4,7 @@ import numpy as np
 
 from paraeval.alignment.candidates import WIDTH, is_open, propose
 from paraeval.alignment.chains import chain, pair_places
-from paraeval.alignment.knowledge import LIKELY_OPPOSITE, OPPOSITE
+from paraeval.alignment.knowledge import LIKELY_OPPOSITE, OPPOSITE, WEAKEST_MATCH
 from paraeval.alignment.links import LEFT, RIGHT, STRENGTH, Phrases, find_links
 from paraeval.alignment.matches import (
     ANTONYM,
@@ -15,6 +15,7 @@ from paraeval.alignment.matches import (
     SURE,
     TIER,
     UNMATCHED,
+    Spans,
     context_of,
     is_match,
     support,
@@ -25,7 +26,7 @@ from paraeval.runtime.kernels import inner_kernel, leaf_kernel
 from paraeval.tables.index import Occurrences, PhraseIndex
 from paraeval.terms.facts import FLAGS, FUNCTION, HAS_OPPOSITE, IS_UNSPACED, KIND, MEASURE, RARITY
 
-_IN_PLACE, _FAIR = 230, 350
+_FAIR = 350
 _NEEDED_STRENGTH = (1001, 1001, 700, 500, _FAIR)
 """By how well the context agrees. No pair is strong enough to do without it."""
 _MANY_SENSES = 440
@@ -62,14 +63,11 @@ def propose_paraphrases(
     candidates, count = np.empty((len(places), WIDTH), np.int64), 0
     (_, starts, lengths), (_, other_starts, other_lengths) = left, right
     for row in range(len(places)):
-        one, other, strength = (
-            places[row, LEFT],
-            places[row, RIGHT],
-            links[places[row, 2], STRENGTH],
-        )
+        one, other = places[row, LEFT], places[row, RIGHT]
+        strength = links[places[row, 2], STRENGTH]
         start, other_start = starts[one], other_starts[other]
         spans = start, start + lengths[one], other_start, other_start + other_lengths[other]
-        propose(candidates, count, *spans, UNMATCHED, strength)
+        propose(candidates, count, spans, UNMATCHED, strength)
         if not is_open(candidates, count, mine, theirs):  # This is the quicker test.
             continue
         if strength >= LIKELY_OPPOSITE:
@@ -78,7 +76,7 @@ def propose_paraphrases(
             tier = ANTONYM if strength else UNMATCHED
         else:
             tier = _tier(facts, other_facts, mine, theirs, spans, strength)
-        propose(candidates, count, *spans, tier, strength)
+        propose(candidates, count, spans, tier, strength)
         count += tier != UNMATCHED
     return candidates[:count]
 
@@ -89,7 +87,7 @@ def _tier(
     other_facts: IntMatrix,
     mine: IntMatrix,
     theirs: IntMatrix,
-    spans: tuple[int, int, int, int],
+    spans: Spans,
     strength: int,
 ) -> int:
     """A word has many senses, so the looser a pair is, the more its context must agree."""
@@ -104,14 +102,14 @@ def _tier(
     elif context in (2, 3) and facts[spans[0], RARITY] < _MANY_SENSES:
         context -= 1
     if strength >= _NEEDED_STRENGTH[context] or (
-        strength >= _IN_PLACE and context == 4 and _fills_the_gap(mine, theirs, spans)
+        strength >= WEAKEST_MATCH and context == 4 and _fills_the_gap(mine, theirs, spans)
     ):
         return PARAPHRASE
     return RELATED if context or strength >= _FAIR else UNMATCHED
 
 
 @leaf_kernel
-def _fills_the_gap(mine: IntMatrix, theirs: IntMatrix, spans: tuple[int, int, int, int]) -> bool:
+def _fills_the_gap(mine: IntMatrix, theirs: IntMatrix, spans: Spans) -> bool:
     """Whether two spans stand between the same neighbours, which leaves them few senses."""
     start, end, other_start, other_end = spans
     before = mine[start - 1, OTHER_END] if start else 0
@@ -124,11 +122,7 @@ def _fills_the_gap(mine: IntMatrix, theirs: IntMatrix, spans: tuple[int, int, in
 
 @leaf_kernel
 def _opposition(
-    facts: IntMatrix,
-    other_facts: IntMatrix,
-    mine: IntMatrix,
-    theirs: IntMatrix,
-    spans: tuple[int, int, int, int],
+    facts: IntMatrix, other_facts: IntMatrix, mine: IntMatrix, theirs: IntMatrix, spans: Spans
 ) -> int:
     """How surely two antonyms speak of one thing. A language's listed ones need less context."""
     term, _, other, _ = spans

@@ -93,7 +93,7 @@ def _propose_best(
         is_negated = (left[term, KIND] == NEGATION) != (right[other, KIND] == NEGATION)
         if (splits | joins) and not is_negated:
             spans = term, term + 1 + splits, other, other + 1 + joins
-            propose(candidates, row, *spans, VARIANT, FULL_STRENGTH)
+            propose(candidates, row, spans, VARIANT, FULL_STRENGTH)
             return True
         are_words = (left[term, KIND] == CONTENT) & (right[other, KIND] == CONTENT)
         if are_words & _may_be_alike(left, term, right, other):
@@ -101,7 +101,7 @@ def _propose_best(
             if likeness > best:
                 best, spans = likeness, (term, term + 1, other, other + 1)
                 tier = SIMILAR if context_of(left, sides[0], sides[1], spans) >= 3 else RELATED
-                propose(candidates, row, *spans, tier, likeness)
+                propose(candidates, row, spans, tier, likeness)
     return best >= LEAST_SIMILARITY
 
 

@@ -11,13 +11,12 @@ from paraeval.arrays import Arrays, IntMatrix, Ints
 from paraeval.grading.columns import UNSEEN_BIGRAM, Observations
 from paraeval.grading.context import follows
 from paraeval.languages import language_facts
-from paraeval.runtime.kernels import kernel, leaf_kernel
+from paraeval.runtime.kernels import leaf_kernel
 from paraeval.tables.format import OPEN_TABLES, Table
 from paraeval.terms.characters import PAUSE, STOP
 from paraeval.terms.facts import FLAGS, ID, KIND, NUMBER
 from paraeval.terms.lexicon import word_ids
-from paraeval.text.hash_tables import KEY, find_slot, hash_table, prefetch_slot
-from paraeval.text.hashing import pair_id
+from paraeval.text.hashing import KEY, find_slot, hash_table, pair_id, prefetch_slot, sequence_ids
 
 COUNT = 1
 # The penalty grows as a pair's pointwise mutual information falls from the first to the second.
@@ -47,17 +46,10 @@ def _derive(table: Table) -> Arrays:
     # Texts are read with "an" as "a", so the counts must be too.
     rewrites = language_facts(table.manifest.language).rewrites
     ids = word_ids([rewrites.get(word, word) for word in table.words])
-    keys, places = np.unique(np.append(ids, _pair_keys(ids[table.bigrams])), return_inverse=True)
+    pairs = sequence_ids(ids[table.bigrams].ravel(), 2 * np.arange(len(table.bigrams) + 1))
+    keys, places = np.unique(np.append(ids, pairs), return_inverse=True)
     counts = np.bincount(places, np.append(table.word_counts, table.bigram_counts))
     return {"counts": hash_table(np.column_stack([keys, counts.astype(np.int64)]))}
-
-
-@kernel
-def _pair_keys(pairs: IntMatrix) -> Ints:
-    keys = np.empty(len(pairs), np.int64)
-    for row in range(len(pairs)):
-        keys[row] = pair_id(pairs[row, 0], pairs[row, 1])
-    return keys
 
 
 @leaf_kernel
@@ -104,9 +96,8 @@ def _is_at_break(reference: IntMatrix, mine: IntMatrix, term: int) -> bool:
     """Whether the reference ends a clause after the term before this one, or before this one."""
     after = mine[term - 1, OTHER_END] - 1 if is_match(mine[term - 1, TIER]) else -1
     before = mine[term, OTHER_START] - 1 if is_match(mine[term, TIER]) else -1
-    marks = (reference[after, FLAGS] if after >= 0 else 0) | (
-        reference[before, FLAGS] if before >= 0 else 0
-    )
+    marks = reference[after, FLAGS] if after >= 0 else 0
+    marks |= reference[before, FLAGS] if before >= 0 else 0
     return bool(marks & (1 << STOP | 1 << PAUSE))
 
 

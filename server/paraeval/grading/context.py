@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from paraeval.alignment.chains import NOWHERE
-from paraeval.alignment.matches import OTHER_END, OTHER_START, TIER, UNMATCHED, is_match
+from paraeval.alignment.matches import OTHER_END, OTHER_START, TIER, UNMATCHED, Spans, is_match
 from paraeval.arrays import IntMatrix
 from paraeval.grading import columns as column
 from paraeval.grading.columns import Observations
@@ -44,9 +44,8 @@ def observe_context(mine: IntMatrix, theirs: IntMatrix, seen: Observations) -> N
         if mine[term, TIER] != UNMATCHED:
             seen[term, column.ONE_NEIGHBOUR] = before != after
             seen[term, column.ISOLATED] = not (before or after)
-            seen[term, column.DISTORTION] = abs(
-                term / len(mine) - mine[term, OTHER_START] / len(theirs)
-            )
+            moved = term / len(mine) - mine[term, OTHER_START] / len(theirs)
+            seen[term, column.DISTORTION] = abs(moved)
             seen[term, column.OUT_OF_CONTEXT] = _lost_context(mine, seen, term)
         before = after
     _excuse_rewording(mine, seen)
@@ -60,9 +59,8 @@ def _excuse_rewording(mine: IntMatrix, seen: Observations) -> None:
         is_isolated = seen[term, column.ISOLATED] > 0
         has_company = was_isolated or (term + 1 < len(mine) and seen[term + 1, column.ISOLATED] > 0)
         if is_isolated and not has_company and len(mine) > 2:
-            seen[term, column.ISOLATED] = max(
-                _LEAST_ISOLATION, seen[term, column.OUT_OF_CONTEXT] ** 2
-            )
+            lost_context = seen[term, column.OUT_OF_CONTEXT]
+            seen[term, column.ISOLATED] = max(_LEAST_ISOLATION, lost_context**2)
         was_isolated = is_isolated
 
 
@@ -92,21 +90,15 @@ def observe_gaps(
         if after > before + 1 and (before != NOWHERE or after < len(mine)):
             start = mine[before, OTHER_END] if before != NOWHERE else 0
             end = mine[after, OTHER_START] if after < len(mine) else len(theirs)
-            _observe_gap(facts, other_facts, theirs, seen, before + 1, after, start, end)
+            _observe_gap(facts, other_facts, theirs, seen, (before + 1, after, start, end))
         before = after
 
 
 @leaf_kernel
 def _observe_gap(
-    facts: IntMatrix,
-    other_facts: IntMatrix,
-    theirs: IntMatrix,
-    seen: Observations,
-    first: int,
-    last: int,
-    start: int,
-    end: int,
+    facts: IntMatrix, other_facts: IntMatrix, theirs: IntMatrix, seen: Observations, spans: Spans
 ) -> None:
+    first, last, start, end = spans
     if not start < end <= start + _LONGEST_GAP:
         return
     light = full = False

@@ -3,7 +3,8 @@
 import numpy as np
 
 from paraeval.alignment import matches
-from paraeval.alignment.chains import NOWHERE, Chains, first_place
+from paraeval.alignment.aligner import Text
+from paraeval.alignment.chains import NOWHERE, first_place
 from paraeval.alignment.exchanges import is_framed
 from paraeval.alignment.matches import CONFIDENCE, FINDING, OTHER_START, SURE, TIER, is_match
 from paraeval.arrays import IntMatrix
@@ -40,12 +41,7 @@ _RAREST_KNOWN = 0.3
 
 @leaf_kernel
 def observe_faults(
-    facts: IntMatrix,
-    other_facts: IntMatrix,
-    other_stems: Chains,
-    sides: tuple[IntMatrix, IntMatrix],
-    seen: Observations,
-    is_reference: bool,
+    facts: IntMatrix, other: Text, sides: matches.Sides, seen: Observations, is_reference: bool
 ) -> None:
     mine, theirs = sides
     for term in range(len(mine)):
@@ -59,10 +55,10 @@ def observe_faults(
         elif is_reference or mine[term, TIER] in (matches.LITERAL, matches.RELATED):
             continue
         elif is_match(mine[term, TIER]):
-            fault = _fault_of_match(facts, other_facts, mine, theirs, term)
+            fault = _fault_of_match(facts, other.facts, mine, theirs, term)
         elif facts[term, KIND] == CONTENT:
             stem = facts[term, fact.STEM]
-            if first_place(other_stems.keys, other_stems.heads, stem) != NOWHERE:
+            if first_place(other.stems.keys, other.stems.heads, stem) != NOWHERE:
                 fault = REPEATED
             elif facts[term, FLAGS] & fact.IS_UNKNOWN or facts[term, RARITY] > fact.RARE:
                 fault, size = UNKNOWN, _strangeness(facts, seen, term)

@@ -5,6 +5,7 @@ the hypothesis has more of its class than the reference has and its own wording 
 of case never cost more than writing everything in lower case would.
 """
 
+from paraeval.alignment.aligner import Text
 from paraeval.alignment.matches import (
     LITERAL,
     OTHER_END,
@@ -76,14 +77,10 @@ def _is_mechanical(facts: IntMatrix, errors: int) -> bool:
 
 @leaf_kernel
 def observe_marks(
-    facts: IntMatrix,
-    reference: IntMatrix,
-    marks: tuple[Ints, Ints],
-    mine: IntMatrix,
-    theirs: IntMatrix,
-    seen: Observations,
+    left: Text, right: Text, mine: IntMatrix, theirs: IntMatrix, seen: Observations
 ) -> None:
-    """`marks` are the two texts' counts. What belongs to no one place is put on the last term."""
+    """What belongs to no one place is put on the last term."""
+    facts, reference, marks = left.facts, right.facts, (left.marks, right.marks)
     rewordings = line_breaks = missing = intrusions = 0
     for term in range(len(mine)):
         has, other = facts[term, FLAGS], mine[term, OTHER_END] - 1
@@ -91,9 +88,8 @@ def observe_marks(
         if follows(mine, theirs, term + 1) and mine[term, TIER] == LITERAL:
             seen[term, MISSING_MARK] = _lacks_mark(has, reference, other)
             missing += seen[term, MISSING_MARK] > 0
-            intrusions += (has & _CLAUSE_MARKS != 0) * (
-                -1 if reference[other, FLAGS] & fact.MARKS else 1
-            )
+            if has & _CLAUSE_MARKS:
+                intrusions += -1 if reference[other, FLAGS] & fact.MARKS else 1
         else:
             rewordings += 1
     if len(mine):
@@ -120,9 +116,7 @@ def _observe_quotes(
         wanted, term = reference[other, FLAGS] & fact.QUOTES, -1
         for near in range(other, min(other + 2, len(theirs)) if wanted else other):
             if theirs[near, TIER] != UNMATCHED:
-                term = (
-                    theirs[near, OTHER_END] - 1 if near == other else theirs[near, OTHER_START] - 1
-                )
+                term = theirs[near, OTHER_END if near == other else OTHER_START] - 1
                 wanted &= ~facts[term, FLAGS] if term >= 0 else 0
         if wanted and term >= 0:
             seen[term, PLAIN_QUOTE] = 1
@@ -132,10 +126,8 @@ def _observe_quotes(
 def _lacks_mark(has: int, reference: IntMatrix, other: int) -> bool:
     """A comma may stand for a stop, but a question must stay one. `Mr.` needs no stop."""
     wanted = reference[other, FLAGS]
-    is_last = other + 1 == len(reference)
-    ends_sentence = wanted & 1 << STOP != 0 and (
-        is_last or reference[other + 1, FLAGS] & BEGINS_SENTENCE != 0
-    )
+    is_final = other + 1 == len(reference) or reference[other + 1, FLAGS] & BEGINS_SENTENCE != 0
+    ends_sentence = is_final and wanted & 1 << STOP != 0
     if ends_sentence and (wanted ^ has) & fact.ENDS_QUESTION:
         return True
     if ends_sentence or wanted & 1 << PAUSE:

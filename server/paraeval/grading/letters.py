@@ -12,25 +12,23 @@ from paraeval.runtime.kernels import inner_kernel, leaf_kernel
 from paraeval.terms.characters import form_of
 from paraeval.terms.facts import CONTENT, FIRST, FLAGS, IS_REWRITTEN, IS_UNSPACED, KIND, LAST
 from paraeval.terms.scanning import next_gram
-from paraeval.text.hash_tables import find_slot, table_size
-from paraeval.text.hashing import EMPTY, extend
+from paraeval.text.hashing import EMPTY, extend, find_slot, table_size
 
 # Rows of the hash table: a trigram's id, and its unspent count in each text.
 _KEYS, _LEFT, _RIGHT = range(3)
 
+_Side = tuple[IntMatrix, SmallInts, IntMatrix, Observations]
+"""A text's facts, characters, alignment and observations."""
+
 
 @inner_kernel
-def observe_shared_letters(
-    left: tuple[IntMatrix, SmallInts, IntMatrix, Observations],
-    right: tuple[IntMatrix, SmallInts, IntMatrix, Observations],
-) -> None:
-    """Each side is its facts, characters, alignment and observations."""
+def observe_shared_letters(left: _Side, right: _Side) -> None:
     sizes = _free_letters(left[0], left[2]), _free_letters(right[0], right[2])
     if min(sizes):
         table = np.zeros((3, table_size(2 * (sizes[0] + sizes[1]))), np.int64)
-        _visit_trigrams(*right, table, _RIGHT, _KEYS)
-        _visit_trigrams(*left, table, _LEFT, _RIGHT)
-        _visit_trigrams(*right, table, _RIGHT, _LEFT)
+        _visit_trigrams(right, table, _RIGHT, _KEYS)
+        _visit_trigrams(left, table, _LEFT, _RIGHT)
+        _visit_trigrams(right, table, _RIGHT, _LEFT)
 
 
 @leaf_kernel
@@ -49,17 +47,9 @@ def _free_letters(facts: IntMatrix, side: IntMatrix) -> int:
 
 
 @leaf_kernel
-def _visit_trigrams(
-    facts: IntMatrix,
-    letters: SmallInts,
-    side: IntMatrix,
-    seen: Observations,
-    table: IntMatrix,
-    own: int,
-    other: int,
-) -> None:
+def _visit_trigrams(text: _Side, table: IntMatrix, own: int, other: int) -> None:
     """Count a side's trigrams in row `own`, and spend those of `other` unless it is `_KEYS`."""
-    keys = table[_KEYS]
+    (facts, letters, side, seen), keys = text, table[_KEYS]
     for term in range(len(side)):
         if not _is_free(facts, side, term):
             continue

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.alignment import matches
-from paraeval.alignment.aligner import Prepared, align
-from paraeval.alignment.chains import NOWHERE, Chains
+from paraeval.alignment.aligner import Prepared, Text, align
+from paraeval.alignment.chains import NOWHERE
+from paraeval.alignment.matches import Sides
 from paraeval.arrays import IntMatrix, Ints
 from paraeval.grading import columns as column
 from paraeval.grading.bigrams import Bigrams, observe_bigrams, prefetch_bigrams
@@ -28,11 +29,6 @@ class ObservedText(NamedTuple):
     seen: Observations
 
 
-class ObservedPair(NamedTuple):
-    hypothesis: ObservedText
-    reference: ObservedText
-
-
 @kernel
 def observe(
     index: PhraseIndex,
@@ -41,7 +37,8 @@ def observe(
     one: int,
     references: Prepared,
     other: int,
-) -> ObservedPair:
+) -> tuple[ObservedText, ObservedText]:
+    """Return the hypothesis and then the reference."""
     left, right, mine, theirs = align(index, hypotheses, one, references, other)
     prefetch_bigrams(bigrams.counts, left.facts, mine, theirs)
     both = np.zeros((len(mine) + len(theirs), column.COLUMNS), np.float32)
@@ -50,28 +47,22 @@ def observe(
         (left.facts, left.characters, mine, seen),
         (right.facts, right.characters, theirs, other_seen),
     )
-    _observe_side(left.facts, left.stems, right.facts, right.stems, mine, theirs, seen, False)
-    _observe_side(right.facts, right.stems, left.facts, left.stems, theirs, mine, other_seen, True)
+    _observe_side(left, right, (mine, theirs), seen, False)
+    _observe_side(right, left, (theirs, mine), other_seen, True)
     observe_omissions(left.facts, right.facts, mine, theirs, other_seen)
     observe_case(left.facts, right.facts, mine, seen)
-    observe_marks(left.facts, right.facts, (left.marks, right.marks), mine, theirs, seen)
+    observe_marks(left, right, mine, theirs, seen)
     observe_listing(left.facts, right.facts, mine, theirs, seen)
     if bigrams.corpus:
         observe_bigrams(bigrams, left.facts, right.facts, mine, theirs, seen)
-    return ObservedPair(ObservedText(mine, seen), ObservedText(theirs, other_seen))
+    return ObservedText(mine, seen), ObservedText(theirs, other_seen)
 
 
 @leaf_kernel
 def _observe_side(
-    facts: IntMatrix,
-    stems: Chains,
-    other_facts: IntMatrix,
-    other_stems: Chains,
-    mine: IntMatrix,
-    theirs: IntMatrix,
-    seen: Observations,
-    is_reference: bool,
+    text: Text, other: Text, sides: Sides, seen: Observations, is_reference: bool
 ) -> None:
+    facts, (mine, theirs) = text.facts, sides
     for term in range(len(mine)):
         seen[term, column.TIER] = mine[term, matches.TIER]
         seen[term, column.STRENGTH] = mine[term, matches.STRENGTH] / FULL_STRENGTH
@@ -82,10 +73,10 @@ def _observe_side(
         is_word &= not facts[term, fact.FLAGS] & fact.IS_REWRITTEN
         seen[term, column.LENGTH] = min(letters / _LONG_WORD, 1.5) if is_word else _USUAL_LENGTH
         seen[term, column.IS_FUNCTION] = is_function
-    _observe_repeats(stems.following, stems.repeats, seen)
+    _observe_repeats(text.stems.following, text.stems.repeats, seen)
     observe_context(mine, theirs, seen)
-    observe_gaps(facts, other_facts, mine, theirs, seen)
-    observe_faults(facts, other_facts, other_stems, (mine, theirs), seen, is_reference)
+    observe_gaps(facts, other.facts, mine, theirs, seen)
+    observe_faults(facts, other, sides, seen, is_reference)
 
 
 @leaf_kernel

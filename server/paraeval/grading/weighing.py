@@ -1,13 +1,15 @@
 """From observations to each term's weight and credit, and so to precision, recall and F."""
 
+import numpy as np
+
 from paraeval.alignment.matches import LITERAL, PARAPHRASE, RELATED, SIMILAR, UNMATCHED, VARIANT
 from paraeval.alignment.spellings import LEAST_SIMILARITY
-from paraeval.arrays import Floats
+from paraeval.arrays import Floats, Ints
 from paraeval.grading import columns as column
 from paraeval.grading.columns import Observations
 from paraeval.grading.faults import CHANGED_NUMBER, CHANGED_PRONOUN, CONTRADICTION
 from paraeval.grading.parameters import Parameters
-from paraeval.runtime.kernels import leaf_kernel
+from paraeval.runtime.kernels import kernel, leaf_kernel
 from paraeval.stats.f_measure import f_measure
 from paraeval.tables.index import FULL_STRENGTH
 
@@ -54,11 +56,9 @@ def _credit(tier: float, strength: float, fit: Parameters) -> float:
     if tier == SIMILAR:
         likeness = (strength - _LEAST_LIKENESS) / (1 - _LEAST_LIKENESS)
         return fit.similar + (fit.variant - fit.similar) * likeness
-    return (
-        fit.loosely_related + (fit.related - fit.loosely_related) * strength
-        if tier == RELATED
-        else 0.0
-    )
+    if tier == RELATED:
+        return fit.loosely_related + (fit.related - fit.loosely_related) * strength
+    return 0.0
 
 
 @leaf_kernel
@@ -84,6 +84,19 @@ def rate(
     values[PRECISION], values[RECALL] = precision, recall
     values[WEIGHTED_F] = f_measure(precision, recall, fit.recall_share, 1 - fit.recall_share)
     values[F1], values[FORM] = f_measure(precision, recall), form
+
+
+@kernel
+def rate_observed(seen: Observations, bounds: Ints, fit: Parameters) -> Floats:
+    """Return [pairs, VALUES]. `bounds` cuts `seen` into each pair's hypothesis and reference.
+
+    A fit observes its pairs once, and calls this with each set of parameters that it tries.
+    """
+    values = np.empty((len(bounds) // 2, VALUES))
+    for pair in range(len(values)):
+        start, middle, end = bounds[2 * pair], bounds[2 * pair + 1], bounds[2 * pair + 2]
+        rate(seen[start:middle], seen[middle:end], fit, values[pair])
+    return values
 
 
 @leaf_kernel

@@ -43,6 +43,12 @@ class Pairing(NamedTuple):
     offsets: Ints  # [segments + 1]
 
 
+def all_pairs(rows: Ints, columns: Ints) -> Pairing:
+    """A segment for each cell of a matrix of hypotheses against references, row by row."""
+    cells = len(rows) * len(columns)
+    return Pairing(rows.repeat(len(columns)), np.tile(columns, len(rows)), np.arange(cells + 1))
+
+
 class Evidence(NamedTuple):
     """What lies behind one segment's score. Spans count characters of the batches' texts."""
 
@@ -107,11 +113,7 @@ class Metric(ABC, Generic[Prepared]):
         self, hypotheses: Prepared, references: Prepared, rows: Ints, columns: Ints
     ) -> Floats:
         """Score the hypotheses at `rows` against each of the references at `columns`."""
-        cells = len(rows) * len(columns)
-        pairing = Pairing(
-            rows.repeat(len(columns)), np.tile(columns, len(rows)), np.arange(cells + 1)
-        )
-        scores = self.segment_scores(self.compare(hypotheses, references, pairing))
+        scores = self.segment_scores(self.compare(hypotheses, references, all_pairs(rows, columns)))
         return scores.reshape(len(rows), len(columns))
 
     def evidence(self, hypothesis: Batch, references: Batch) -> Evidence:

@@ -9,8 +9,7 @@ from paraeval.arrays import Arrays, Bools, IntMatrix, Ints, SmallInts
 from paraeval.runtime.kernels import kernel, leaf_kernel
 from paraeval.tables.format import LEMMAS, STRICT, WORDS, Table
 from paraeval.text.batch import Batch
-from paraeval.text.hash_tables import AHEAD, KEY, find_slot, hash_table, prefetch_slot
-from paraeval.text.hashing import EMPTY, extend
+from paraeval.text.hashing import AHEAD, EMPTY, KEY, extend, find_slot, hash_table, prefetch_slot
 from paraeval.text.words import find_words, spelling_ids
 
 FULL_STRENGTH = 1000

@@ -12,8 +12,8 @@ from paraeval.runtime.kernels import kernel
 from paraeval.terms import facts as fact
 from paraeval.terms.morphology import has_stemmer, positive_forms, snowball_stems
 from paraeval.terms.scanning import Terms, spell
-from paraeval.text.hash_tables import KEY, find_slot
-from paraeval.text.hashing import EMPTY, extend
+from paraeval.text.batch import running_totals
+from paraeval.text.hashing import KEY, find_slot, sequence_ids
 
 FIRST_WORD, SECOND_WORD = range(6, 8)
 """An entry begins with a term's facts up to `VALUE`. That of a phrase ends with what it stands for.
@@ -53,19 +53,8 @@ def describe_unknown(lexicon: Lexicon, tokens: Terms, unknown: Ints) -> None:
 
 def word_ids(words: list[str]) -> Ints:
     """The ids of words that are already in the form in which the scanner compares them."""
-    text = "\n".join([*words, ""])
-    return _word_ids(np.frombuffer(text.encode("utf-32-le"), np.int32), len(words))
-
-
-@kernel
-def _word_ids(codes: SmallInts, words: int) -> Ints:
-    ids, word = np.full(words, EMPTY), 0
-    for code in codes:
-        if code == ord("\n"):
-            word += 1
-        else:
-            ids[word] = extend(ids[word], code)
-    return ids
+    codes = np.frombuffer("".join(words).encode("utf-32-le"), np.int32)
+    return sequence_ids(codes.astype(np.int64), running_totals(map(len, words)))
 
 
 @kernel

@@ -2,16 +2,8 @@
 
 from paraeval.arrays import IntMatrix
 from paraeval.runtime.kernels import leaf_kernel
-from paraeval.terms.facts import (
-    BEGINS_SENTENCE,
-    CONTENT,
-    FLAGS,
-    HAS_INNER_CAPITAL,
-    IS_CAPITALISED,
-    IS_NAME,
-    KIND,
-    RARITY,
-)
+from paraeval.terms import facts as fact
+from paraeval.terms.facts import CONTENT, FLAGS, KIND, RARITY
 
 _RARE = 800
 _SHORTEST_HEADLINE = 4
@@ -28,12 +20,12 @@ def mark_names(facts: IntMatrix, first: int, end: int, capitalises_nouns: bool) 
     for term in range(first, end):
         is_word = facts[term, KIND] == CONTENT
         words += is_word
-        capitals += is_word & (facts[term, FLAGS] & IS_CAPITALISED != 0)
+        capitals += is_word & (facts[term, FLAGS] & fact.IS_CAPITALISED != 0)
     if capitals == words >= _SHORTEST_HEADLINE:
         return
-    telling = HAS_INNER_CAPITAL if capitalises_nouns else IS_CAPITALISED
+    telling = fact.HAS_INNER_CAPITAL if capitalises_nouns else fact.IS_CAPITALISED
     for term in range(first, end):
         flags = facts[term, FLAGS]
-        is_explained = (flags & BEGINS_SENTENCE != 0) & (facts[term, RARITY] < _RARE)
+        is_explained = (flags & fact.BEGINS_SENTENCE != 0) & (facts[term, RARITY] < _RARE)
         is_name = (facts[term, KIND] == CONTENT) & (flags & telling != 0) & (not is_explained)
-        facts[term, FLAGS] |= IS_NAME * is_name
+        facts[term, FLAGS] |= fact.IS_NAME * is_name

@@ -45,10 +45,8 @@ def join_numbers(facts: IntMatrix, first: int, end: int) -> int:
         if _has(facts, term, HAS_VALUE):
             value, term = _read_amount(facts, term, end, after_currency)
             if _is_rough_multiple(facts, term, end):
-                value, term = (
-                    _joint(value, from_bits(facts[term + 2, VALUE]), False, True),
-                    term + 2,
-                )
+                term += 2
+                value = _joint(value, from_bits(facts[term, VALUE]), False, True)
             _write_number(facts, count, start, term, 0 - value if is_negative else value)
         else:
             fact.copy_row(facts, term, count)
@@ -91,11 +89,8 @@ def _read_amount(facts: IntMatrix, term: int, end: int, is_money: bool) -> tuple
         is_connected = _has(facts, term + 1, fact.IS_POINT | fact.IS_AND)
         following = term + 1 + (is_connected and _is_number_next(facts, term + 1, end))
         other = from_bits(facts[following, VALUE])
-        if (
-            _has(facts, term, IN_DIGITS)
-            and is_glued
-            and _has(facts, following, fact.IS_ORDINAL_SUFFIX)
-        ):
+        follows_digits = _has(facts, term, IN_DIGITS)
+        if follows_digits and is_glued and _has(facts, following, fact.IS_ORDINAL_SUFFIX):
             facts[following, FLAGS] |= fact.IS_ORDINAL
             return value, following
         is_thousands = is_glued and other == 1000  # Only `k` cannot be a unit such as `m`.
@@ -106,7 +101,7 @@ def _read_amount(facts: IntMatrix, term: int, end: int, is_money: bool) -> tuple
             break
         if following > term + 1 and _has(facts, term + 1, fact.IS_POINT):
             place = 1.0
-        if place and other < 10 and not _has(facts, term, IN_DIGITS):
+        if place and other < 10 and not follows_digits:
             place /= 10
             joint = value + place * other
         elif (
@@ -118,7 +113,7 @@ def _read_amount(facts: IntMatrix, term: int, end: int, is_money: bool) -> tuple
         elif following > term + 1:
             joint = value + other if value % 100 == 0 and 0 < other < 100 <= value else value
         else:
-            place, joint = 0.0, _joint(value, other, _has(facts, term, IN_DIGITS), is_glued)
+            place, joint = 0.0, _joint(value, other, follows_digits, is_glued)
         if joint == value and not (other == 0 and (place or is_glued)):
             break
         value, term = joint, following

@@ -4,7 +4,7 @@ A dialect is a table of rules. Within a step only the first rule whose suffix fi
 """
 
 import functools
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -70,27 +70,23 @@ _E, _Y = ord("e"), ord("y")
 _MEMO_SIZE = 1 << 13
 
 
+class _Dialect(NamedTuple):
+    rules: IntMatrix  # grouped by their last letter
+    groups: Ints  # where each letter's group begins
+    is_nltk: bool
+
+
 def porter_ids(batch: Batch, words: Words, dialect: Dialect, shortest: int, known: Ints) -> Ints:
     """Return [words] stem ids. Words of under `shortest` letters stay whole.
 
     `known` is [2, exceptions]: sorted word ids, and the stem ids that they take in place of rules.
     """
-    return _stem_words(
-        batch.packed.data,
-        words.ids,
-        words.starts,
-        words.ends,
-        character_table(),
-        *_rules(dialect),
-        dialect == "nltk",
-        shortest,
-        known,
-    )
+    data = batch.packed.data
+    return _stem_words(data, words, character_table(), _dialect(dialect), shortest, known)
 
 
 @functools.cache
-def _rules(dialect: Dialect) -> tuple[Ints, Ints]:
-    """Return the rules grouped by their last letter, and where each letter's group begins."""
+def _dialect(dialect: Dialect) -> _Dialect:
     rows = []
     for step, groups in enumerate(_STEPS[dialect]):
         for condition, rules in groups:
@@ -98,27 +94,19 @@ def _rules(dialect: Dialect) -> tuple[Ints, Ints]:
                 old, _, new = rule.encode().partition(b">")
                 context, _, cut = old.rpartition(b"(")
                 suffix, mask = int.from_bytes(context + cut), 256 ** len(context + cut) - 1
-                rows.append(
-                    [step, suffix, mask, len(cut), int.from_bytes(new), len(new), condition]
-                )
+                ending = int.from_bytes(new)
+                rows.append([step, suffix, mask, len(cut), ending, len(new), condition])
     table = np.array(sorted(rows, key=lambda row: row[_SUFFIX] & 0xFF), np.int64)
-    return table, (table[:, _SUFFIX] & 0xFF).searchsorted(np.arange(0x101))
+    firsts = (table[:, _SUFFIX] & 0xFF).searchsorted(np.arange(0x101))
+    return _Dialect(table, firsts, dialect == "nltk")
 
 
 @kernel
 def _stem_words(
-    data: Bytes,
-    ids: Ints,
-    starts: Ints,
-    ends: Ints,
-    table: SmallInts,
-    rules: IntMatrix,
-    groups: Ints,
-    is_nltk: bool,
-    shortest: int,
-    known: IntMatrix,
+    data: Bytes, words: Words, table: SmallInts, dialect: _Dialect, shortest: int, known: IntMatrix
 ) -> Ints:
-    longest = 0
+    (ids, starts, ends, _), (rules, groups, is_nltk) = words, dialect
+    exceptions, longest = known[0], 0
     for word in range(len(ids)):
         longest = max(longest, ends[word] - starts[word])
     letters, stems = np.empty(longest, np.int64), np.empty(len(ids), np.int64)
@@ -134,25 +122,16 @@ def _stem_words(
             code, at = decode(data, at)
             letters[size] = describe(table, code).lower
             size += 1
-        row = _bisect(known, ids[word])
+        row = np.searchsorted(exceptions, ids[word])
         if size < shortest:
             stems[word] = ids[word]
-        elif row < known.shape[1] and known[0, row] == ids[word]:
+        elif row < len(exceptions) and exceptions[row] == ids[word]:
             stems[word] = known[1, row]
         else:
             stems[word] = EMPTY
             for at in range(_strip(letters, size, rules, groups, is_nltk)):
                 stems[word] = extend(stems[word], letters[at])
     return stems
-
-
-@inner_kernel
-def _bisect(known: IntMatrix, word: int) -> int:
-    low, high = 0, known.shape[1]
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if known[0, middle] < word else (low, middle)
-    return low
 
 
 @inner_kernel

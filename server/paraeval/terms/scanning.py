@@ -53,7 +53,7 @@ class Terms(NamedTuple):
 
 def scan(batch: Batch, table: SmallInts, point: int) -> Terms:
     """`U.S.` is `us`, and `5km` is `5` and `km`. `point` is the language's decimal point."""
-    return Terms(*_scan(*batch.packed, table, point))
+    return _scan(*batch.packed, table, point)
 
 
 def spell(tokens: Terms, chosen: Ints) -> list[str]:
@@ -63,9 +63,7 @@ def spell(tokens: Terms, chosen: Ints) -> list[str]:
 
 
 @kernel
-def _scan(
-    data: Bytes, texts: Ints, table: SmallInts, point: int
-) -> tuple[IntMatrix, Ints, SmallInts, IntMatrix]:
+def _scan(data: Bytes, texts: Ints, table: SmallInts, point: int) -> Terms:
     text, places = np.empty(len(data), np.int32), np.empty(len(data), np.int64)
     bounds = np.zeros(len(texts), np.int64)
     most_tokens = _decode(data, texts, table, text, places, bounds)
@@ -78,7 +76,7 @@ def _scan(
             tokens[token, START] = places[tokens[token, FIRST]]
             # The next character may lie in a later text, behind optional ones.
             tokens[token, END] = min(places[tokens[token, LAST]], texts[number + 1])
-    return tokens[: offsets[len(marks)]], offsets, text, marks
+    return Terms(tokens[: offsets[len(marks)]], offsets, text, marks)
 
 
 @leaf_kernel
@@ -252,10 +250,8 @@ def _read_word(text: SmallInts, at: int, end: int, tokens: IntMatrix, row: int) 
         else:
             break
         at += 1
-    tokens[row, ID], tokens[row, facts.TRIGRAMS] = (
-        word,
-        trigrams | _trigram_bit(next_gram(recent, 0)),
-    )
+    tokens[row, ID] = word
+    tokens[row, facts.TRIGRAMS] = trigrams | _trigram_bit(next_gram(recent, 0))
     tokens[row, FLAGS] = _case(is_upper(text[start]), capitals) if is_spaced else facts.IS_UNSPACED
     if is_initials and at < end and form_of(text[at]) == _DOT:
         tokens[row, FLAGS] |= 1 << characters.STOP

@@ -5,8 +5,7 @@ from paraeval.runtime.kernels import kernel, leaf_kernel
 from paraeval.terms import facts as fact
 from paraeval.terms.characters import NEWLINE, PAUSE, STOP
 from paraeval.terms.facts import FLAGS, ID, KIND, RARITY, STEM
-from paraeval.text.hash_tables import KEY, find_slot
-from paraeval.text.hashing import pair_id
+from paraeval.text.hashing import KEY, find_slot, pair_id
 
 _ENDS_CLAUSE = 1 << STOP | 1 << PAUSE | 1 << NEWLINE
 _LONGEST_CLAUSE = 25
@@ -23,16 +22,12 @@ def join_separable_verbs(entries: IntMatrix, facts: IntMatrix, first: int, end: 
     """Give the first verb of each such clause the stem of the whole verb."""
     sentence = clause = first
     for term in range(first, end):
+        flags, previous = facts[term, FLAGS], max(term - 1, first)
         # The stop in "am 3. Mai" ends no sentence.
-        if (
-            facts[term, FLAGS] & fact.BEGINS_SENTENCE
-            and facts[max(term - 1, first), KIND] != fact.NUMBER
-        ):
+        if flags & fact.BEGINS_SENTENCE and facts[previous, KIND] != fact.NUMBER:
             sentence = term
-        is_last = term + 1 == end or facts[term, FLAGS] & _ENDS_CLAUSE != 0
-        if facts[term, FLAGS] & fact.IS_SEPARABLE and (
-            is_last or facts[term + 1, FLAGS] & fact.IS_AND
-        ):
+        is_last = term + 1 == end or flags & _ENDS_CLAUSE != 0
+        if flags & fact.IS_SEPARABLE and (is_last or facts[term + 1, FLAGS] & fact.IS_AND):
             # A list or a clause of its own may stand between the two parts.
             if not _join(entries, facts, clause, term):
                 _join(entries, facts, sentence, term)

@@ -9,7 +9,7 @@ from paraeval.arrays import Ints
 from paraeval.languages import described_languages, language_facts
 from paraeval.terms.porter import porter_ids
 from paraeval.text.batch import Batch
-from paraeval.text.words import Words, spell_word, spelling_ids
+from paraeval.text.words import Words, spell_chosen, spelling_ids
 
 _NLTK_IRREGULAR = {
     **{word: word for word in ("sky", "news", "howe", "proceed", "exceed", "succeed")},
@@ -40,9 +40,7 @@ def stem_ids(batch: Batch, words: Words, language: str | None, shortest: int = 3
     if stemmer_name(language) == "none":
         return words.ids
     _, firsts, places = np.unique(words.ids, return_index=True, return_inverse=True)
-    data = batch.packed.data.tobytes()
-    spans = zip(words.starts[firsts].tolist(), words.ends[firsts].tolist(), strict=True)
-    spelt = (spell_word(data[start:end]) for start, end in spans)
+    spelt = spell_chosen(batch, words, firsts)
     stems = [stem_word(word, language) if len(word) >= shortest else word for word in spelt]
     return spelling_ids(stems)[places]
 

@@ -5,17 +5,15 @@ import numpy as np
 from paraeval.arrays import Bools, IntMatrix, Ints
 from paraeval.runtime.kernels import kernel, leaf_kernel
 from paraeval.terms import facts as fact
-from paraeval.terms import lexicon as entry
 from paraeval.terms.clock import read_times
-from paraeval.terms.facts import FLAGS, ID, KIND, RARITY, STEM, VALUE
-from paraeval.terms.lexicon import Lexicon, describe_unknown
+from paraeval.terms.facts import END, FIRST, FLAGS, ID, KIND, LAST, NEGATION, RARITY, STEM, VALUE
+from paraeval.terms.lexicon import FIRST_WORD, SECOND_WORD, Lexicon, describe_unknown
 from paraeval.terms.names import mark_names
 from paraeval.terms.numbers import join_numbers
 from paraeval.terms.scanning import Terms, scan
 from paraeval.terms.separable import join_separable_verbs
 from paraeval.text.batch import Batch
-from paraeval.text.hash_tables import AHEAD, KEY, find_slot, prefetch_slot
-from paraeval.text.hashing import extend, pair_id
+from paraeval.text.hashing import AHEAD, KEY, extend, find_slot, pair_id, prefetch_slot
 from paraeval.text.sentences import Split, mark_sentences
 
 _NEGATION_RARITY = 400
@@ -53,9 +51,8 @@ def _look_up(
         else:
             _guess(tokens, token, has_frequencies)
             unknown[count] = token
-            count += (
-                tokens[token, KIND] == fact.CONTENT and not tokens[token, FLAGS] & fact.IS_UNSPACED
-            )
+            is_spaced = not tokens[token, FLAGS] & fact.IS_UNSPACED
+            count += tokens[token, KIND] == fact.CONTENT and is_spaced
     return slots, unknown[:count]
 
 
@@ -71,7 +68,7 @@ def _take_entry(entries: IntMatrix, slot: int, facts: IntMatrix, row: int) -> No
 def _guess(tokens: IntMatrix, token: int, has_frequencies: bool) -> None:
     """A word that a frequency list lacks is rare. Without a list, short words are common."""
     tokens[token, STEM], tokens[token, RARITY] = tokens[token, ID], fact.RAREST
-    letters = tokens[token, fact.LAST] - tokens[token, fact.FIRST]
+    letters = tokens[token, LAST] - tokens[token, FIRST]
     if tokens[token, KIND] != fact.CONTENT or tokens[token, FLAGS] & fact.IS_UNSPACED:
         tokens[token, RARITY] = fact.UNCOUNTED
     elif has_frequencies or letters > _LONGEST_WORD:
@@ -119,40 +116,23 @@ def _rewrite(
             facts[count, column] = tokens[token, column]
         second = 0
         if may_be_phrase and entries[slot, FLAGS] & fact.IS_PHRASE:
-            facts[count, fact.END], facts[count, fact.LAST] = (
-                tokens[last, fact.END],
-                tokens[last, fact.LAST],
-            )
-            facts[count, FLAGS] = (
-                tokens[token, FLAGS] & _AT_FIRST | tokens[last, FLAGS] & fact.MARKS
-            )
-            _take_entry(
-                entries, find_slot(keys, keys, entries[slot, entry.FIRST_WORD]), facts, count
-            )
-            facts[count, FLAGS] |= fact.IS_REWRITTEN
-            second = entries[slot, entry.SECOND_WORD]
+            facts[count, END], facts[count, LAST] = tokens[last, END], tokens[last, LAST]
+            facts[count, FLAGS] &= _AT_FIRST
+            facts[count, FLAGS] |= tokens[last, FLAGS] & fact.MARKS | fact.IS_REWRITTEN
+            _take_entry(entries, find_slot(keys, keys, entries[slot, FIRST_WORD]), facts, count)
+            second = entries[slot, SECOND_WORD]
         elif tokens[token, FLAGS] & fact.HAS_NEGATIVE_AFFIX:  # "Unable" is read as "not able".
-            second, facts[count, STEM] = (
-                tokens[token, VALUE],
-                extend(tokens[token, STEM], fact.NEGATION),
-            )
-            facts[count, KIND], facts[count, RARITY] = fact.NEGATION, _NEGATION_RARITY
-            if (
-                token > first
-                and facts[count - 1, KIND] == fact.NEGATION
-                and not tokens[token - 1, FLAGS] & fact.HAS_NEGATIVE_AFFIX
-            ):
-                facts[count - 1, KIND] = facts[count, KIND] = (
-                    fact.FUNCTION
-                )  # "Not illegal" is legal.
-        elif tokens[token, FLAGS] & fact.IS_LONE_NEGATION and _stands_alone(
-            tokens, first, token, end
-        ):
-            facts[count, KIND] = fact.NEGATION
+            second = tokens[token, VALUE]
+            facts[count, STEM] = extend(tokens[token, STEM], NEGATION)
+            facts[count, KIND], facts[count, RARITY] = NEGATION, _NEGATION_RARITY
+            follows_word = token > first and not tokens[token - 1, FLAGS] & fact.HAS_NEGATIVE_AFFIX
+            if follows_word and facts[count - 1, KIND] == NEGATION:  # "Not illegal" is legal.
+                facts[count - 1, KIND] = facts[count, KIND] = fact.FUNCTION
+        elif _is_lone_negation(tokens, first, token, end):
+            facts[count, KIND] = NEGATION
         if second:
             count += 1
-            for column in range(fact.FACTS):
-                facts[count, column] = facts[count - 1, column]
+            fact.copy_row(facts, count - 1, count)
             facts[count, FLAGS] = facts[count, FLAGS] & fact.MARKS | fact.IS_REWRITTEN
             facts[count - 1, FLAGS] &= ~fact.MARKS
             _take_entry(entries, find_slot(keys, keys, second), facts, count)
@@ -176,8 +156,8 @@ def _longest_phrase(
 
 
 @leaf_kernel
-def _stands_alone(tokens: IntMatrix, first: int, token: int, end: int) -> bool:
-    is_opening = token == first or tokens[token - 1, fact.LAST] < tokens[token, fact.FIRST]
-    return is_opening and (
-        token + 1 == end or tokens[token, fact.LAST] < tokens[token + 1, fact.FIRST]
-    )
+def _is_lone_negation(tokens: IntMatrix, first: int, token: int, end: int) -> bool:
+    if not tokens[token, FLAGS] & fact.IS_LONE_NEGATION:
+        return False
+    is_opening = token == first or tokens[token - 1, LAST] < tokens[token, FIRST]
+    return is_opening and (token + 1 == end or tokens[token, LAST] < tokens[token + 1, FIRST])

@@ -1,6 +1,5 @@
 """Building a lexicon from a language's file, its libraries and a table's corpus."""
 
-import functools
 import hashlib
 import re
 import unicodedata
@@ -13,7 +12,6 @@ import numpy as np
 from paraeval.arrays import Floats, Ints
 from paraeval.languages import Language, language_facts, numbers
 from paraeval.languages.frequencies import listed_frequencies
-from paraeval.runtime.kernels import kernel
 from paraeval.terms import facts as fact
 from paraeval.terms import morphology
 from paraeval.terms.characters import scanner_table
@@ -22,8 +20,7 @@ from paraeval.terms.lexicon import ENTRY_WIDTH, FIRST_WORD, word_ids
 from paraeval.terms.scanning import scan, spell
 from paraeval.terms.separable import separable_key
 from paraeval.text.batch import Batch
-from paraeval.text.hash_tables import hash_table
-from paraeval.text.hashing import pair_id
+from paraeval.text.hashing import hash_table, pair_id
 
 LIBRARIES = ("babel", "pystemmer", "unicode-rbnf", "wordfreq")
 
@@ -75,7 +72,7 @@ class _Builder:
     """The frequent words are rows of one array. The few listed ones are changed one by one."""
 
     def __init__(self, language: Language, known: Known) -> None:
-        self._known = known
+        self._known, self._roots = known, morphology.listed_roots(language)
         self._whole_lemmas = set(known.lemmas.values() if known.has_all_forms else ())
         self.language, self.characters = language, scanner_table(language.dotless_i)
         self.point = ord(numbers.decimal_point(language.code) or "\0")
@@ -139,10 +136,6 @@ class _Builder:
             stems[place] = f"{other} family" if relation == "family" else stems[place]
         return word_ids(stems)
 
-    @functools.cached_property
-    def _roots(self) -> dict[str, tuple[str, str]]:
-        return morphology.listed_roots(self.language)
-
     def _add_negative_forms(self, words: list[str], shares: Floats) -> None:
         found = morphology.positive_forms(words, self.language)
         bases = {
@@ -172,10 +165,8 @@ class _Builder:
         """Frequency lists are full of English, but in a translation it is untranslated text."""
         english = listed_frequencies(language_facts("en"), _COMMON_ENGLISH)
         words = [word for word in english if len(word) > 2 and word.isalpha()]
-        own = np.append(shares, 0)[self._places(words)].tolist()
-        words = [
-            w for w, share in zip(words, own, strict=True) if english[w] > _FOREIGN_RATIO * share
-        ]
+        own = dict(zip(words, np.append(shares, 0)[self._places(words)].tolist(), strict=True))
+        words = [word for word in words if english[word] > _FOREIGN_RATIO * own[word]]
         for key, stem in zip(word_ids(words).tolist(), self._stems(words).tolist(), strict=True):
             row = self._row(key)
             row[STEM], row[RARITY] = stem, row[RARITY] or fact.RAREST
@@ -183,9 +174,8 @@ class _Builder:
 
     def add_word_classes(self) -> None:
         language = self.language
-        for row in self._entries(
-            numbers.calendar_words(language.code) - language.function_words, 1
-        ):
+        calendar = numbers.calendar_words(language.code) - language.function_words
+        for row in self._entries(calendar, 1):
             row[FLAGS] |= fact.IS_NAME | fact.IS_PROPER * (row[KIND] == fact.CONTENT)
         for row in self._entries(language.function_words):
             self._close(row, fact.FUNCTION)
@@ -193,9 +183,8 @@ class _Builder:
             for row in self._entries(forms):
                 self._close(row, fact.FUNCTION)
                 row[STEM], row[FLAGS] = self.ids(forms[0])[0], fact.IS_PRONOUN
-        for row in self._entries(
-            language.negations - language.not_negations | language.near_negations
-        ):
+        negations = language.negations - language.not_negations | language.near_negations
+        for row in self._entries(negations):
             self._close(row, fact.NEGATION)
         self._entries(language.not_negations)
         self._flag(language.orienting_words, fact.ORIENTS)
@@ -216,7 +205,7 @@ class _Builder:
                 for row in self._entries([word]):
                     row[FLAGS] = row[FLAGS] & ~(fact.IS_ORDINAL | fact.HAS_NEGATIVE_AFFIX)
                     row[FLAGS] |= fact.HAS_VALUE | flags
-                    row[VALUE] = np.float64(value).view(np.int64)
+                    row[VALUE] = fact.to_bits(value)
         self._entries(self.language.not_numbers)
         self._flag(words.minus | self.language.minus_words, fact.IS_MINUS)
         self._flag(words.point | self.language.point_words, fact.IS_POINT)
@@ -242,11 +231,11 @@ class _Builder:
         for letter, value in _MAGNITUDE_LETTERS.items():
             (row,) = self._entries([letter])
             row[FLAGS] |= fact.IS_MAGNITUDE
-            row[VALUE] = np.float64(value).view(np.int64)
+            row[VALUE] = fact.to_bits(value)
 
     def add_phrase(self, old: list[int], new: list[int]) -> Ints:
         """Have these tokens read as one or two others. Returns the phrase's entry."""
-        *beginnings, key = accumulate(old, phrase_key)
+        *beginnings, key = accumulate(old, pair_id)
         for beginning in beginnings:
             self._row(beginning)[FLAGS] |= fact.BEGINS_PHRASE
         row = self._row(key)
@@ -296,8 +285,3 @@ class _Builder:
             row: Ints = self._words[place]
             return row
         return self._others.setdefault(key, np.array([key] + [0] * (ENTRY_WIDTH - 1)))
-
-
-@kernel
-def phrase_key(beginning: int, token: int) -> int:
-    return pair_id(beginning, token)

@@ -4,9 +4,11 @@ import contextlib
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from paraeval_client.errors import InputError, LimitError
+
+Borrowed = Literal["ja-mecab", "ko-mecab", "spm", "flores101", "flores200", "spBLEU-1K"]
 
 _DOWNLOADED = ("spm", "flores101", "flores200", "spBLEU-1K")
 _PACKAGES = {

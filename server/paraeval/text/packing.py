@@ -8,8 +8,7 @@ from paraeval.arrays import Bytes, IntMatrix, Ints
 from paraeval.runtime.kernels import inner_kernel, kernel, leaf_kernel
 from paraeval.text import octets
 from paraeval.text.composing import compose
-from paraeval.text.hash_tables import find_slot, table_size
-from paraeval.text.hashing import EMPTY, extend, pair_id
+from paraeval.text.hashing import EMPTY, extend, find_slot, pair_id, table_size
 from paraeval_client.segments import without_surrogates
 
 PADDING = octets.SIZE

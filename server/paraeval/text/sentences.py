@@ -3,6 +3,9 @@
 A text with a newline between two of its words has a sentence a line. Any other is split at its
 stops. The rules ignore case and spaces before punctuation, so cased, lower-cased and tokenised
 forms of one text split alike.
+
+Summarisation data sets and models end sentences with tags. CNN/Daily Mail's preprocessed files wrap
+them in `<t>` and `</t>`, PreSumm joins them with `<q>`, and Pegasus with `<n>`.
 """
 
 import functools
@@ -14,7 +17,7 @@ import numpy as np
 
 from paraeval.arrays import Bools, Bytes, IntMatrix, Ints, SmallInts
 from paraeval.languages import language_facts
-from paraeval.runtime.kernels import inner_kernel, kernel
+from paraeval.runtime.kernels import kernel, leaf_kernel
 from paraeval.text.batch import Batch
 from paraeval.text.characters import DIGIT, LETTER, SPACE, character_table, decode, describe
 from paraeval.text.hashing import extend
@@ -31,6 +34,7 @@ _MARK_CODES = tuple(map(ord, "!?"))
 _CLAUSE_CODES = tuple(map(ord, ",;:"))
 _APOSTROPHE_ENDS = (ord("'"), "’".encode()[-1])
 _SENTENCE_END = re.compile(rf"(?s).*[.!?{_SURE_STOPS}](?:[^\s(\[“‘「『（¿¡]|\s+(?:[)\]”’]|''))*")
+_TAG = re.compile(r"<(?:/?t|q|n)>")
 
 _ORDINARY, _TITLE, _ABBREVIATION, _BEFORE_NUMBER, _OPENER = range(5)
 
@@ -40,7 +44,7 @@ def mark_sentences(batch: Batch, words: Words, split: Split = "auto") -> Bools:
     data = batch.packed.data
     begins, has_lines = _mark_lines(data, words.starts, words.ends, words.offsets)
     if split == "auto":
-        _mark_stops(begins, has_lines, data, *words, _roles(), character_table())
+        _mark_stops(begins, has_lines, data, words, _roles(), character_table())
     return begins
 
 
@@ -58,6 +62,22 @@ def sentence_spans(text: str, split: Split = "auto") -> list[tuple[int, int]]:
         for start, end in pairwise([0, *cuts, len(text)])
         if text[start:end].strip()
     ]
+
+
+def marks_as_newlines(batch: Batch, split: Split) -> Batch:
+    """Under `split=auto`, turn each tag into a line break. Call it before finding words.
+
+    Every character keeps its offset, so a span in the outcome is a span in the caller's text.
+    """
+    return batch.rewritten(_break_lines) if split == "auto" and batch.shared(_has_tags) else batch
+
+
+def _has_tags(batch: Batch) -> bool:
+    return b"<" in batch.packed.data.tobytes()
+
+
+def _break_lines(text: str) -> str:
+    return _TAG.sub(lambda tag: "\n".ljust(len(tag[0])), text)
 
 
 def _cut(text: str, start: int, end: int) -> int:
@@ -96,16 +116,9 @@ def _mark_lines(data: Bytes, starts: Ints, ends: Ints, offsets: Ints) -> tuple[B
 
 @kernel
 def _mark_stops(
-    begins: Bools,
-    has_lines: Bools,
-    data: Bytes,
-    ids: Ints,
-    starts: Ints,
-    ends: Ints,
-    offsets: Ints,
-    roles: IntMatrix,
-    table: SmallInts,
+    begins: Bools, has_lines: Bools, data: Bytes, words: Words, roles: IntMatrix, table: SmallInts
 ) -> None:
+    ids, starts, ends, offsets = words
     for text in range(len(has_lines)):
         if has_lines[text]:
             continue
@@ -116,7 +129,7 @@ def _mark_stops(
             if stop in (_NO_STOP, _STOP):
                 begins[word] = stop == _STOP
                 continue
-            role = _role_before_period(word - 1, begins, data, ids, starts, ends, roles, table)
+            role = _role_before_period(word - 1, begins, data, words, roles, table)
             if stop == _ELLIPSIS or role == _ABBREVIATION:
                 begins[word] = _role(roles, ids[word]) == _OPENER
             elif role == _BEFORE_NUMBER:
@@ -125,17 +138,11 @@ def _mark_stops(
                 begins[word] = role != _TITLE
 
 
-@inner_kernel
+@leaf_kernel
 def _role_before_period(
-    word: int,
-    begins: Bools,
-    data: Bytes,
-    ids: Ints,
-    starts: Ints,
-    ends: Ints,
-    roles: IntMatrix,
-    table: SmallInts,
+    word: int, begins: Bools, data: Bytes, words: Words, roles: IntMatrix, table: SmallInts
 ) -> int:
+    ids, starts, ends, _ = words
     code, second = decode(data, starts[word])
     kind, lower = describe(table, code)
     if kind == DIGIT and begins[word]:  # The number of an item in a list.
@@ -152,7 +159,7 @@ def _role_before_period(
     return _TITLE if _role(roles, extend(ids[word - 1], lower)) == _TITLE else _ABBREVIATION
 
 
-@inner_kernel
+@leaf_kernel
 def _role(roles: IntMatrix, word: int) -> int:
     role = _ORDINARY
     for row in range(len(roles)):
@@ -161,7 +168,7 @@ def _role(roles: IntMatrix, word: int) -> int:
     return role
 
 
-@inner_kernel
+@leaf_kernel
 def _read_gap(data: Bytes, at: int, end: int, table: SmallInts) -> int:
     """A Latin stop counts if a space follows it, as none does in `3.5`, and no comma."""
     stop, spaced, previous = _NO_STOP, False, 0

@@ -17,7 +17,7 @@ from paraeval.runtime.kernels import kernel, leaf_kernel
 from paraeval.text import octets
 from paraeval.text.batch import Batch
 from paraeval.text.characters import SPACES, decode
-from paraeval.text.hashing import EMPTY, extend
+from paraeval.text.hashing import EMPTY, extend, sequence_id
 
 Outcome = TypeVar("Outcome")
 Scheme = Literal["13a", "intl", "zh", "none"]
@@ -25,6 +25,7 @@ Scheme = Literal["13a", "intl", "zh", "none"]
 _PLAIN, _DIGIT, _DASH, _POINT, _ALONE, _SPACE = range(6)
 """A dash stands alone after a digit. A point does unless it is between digits."""
 
+_MTEVAL_ROLES = {b"'": _PLAIN, b"0123456789": _DIGIT, b"-": _DASH, b".,": _POINT}
 _MARKUP = {"<skipped>": "", "-\n": "", "&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _MARKUP_STARTS = tuple(int.from_bytes(markup[:2].encode()) for markup in _MARKUP)
 # The first range is sacrebleu's reading of U+20000 to U+2A6D6 as four hexadecimal digits each.
@@ -89,12 +90,7 @@ def _roles(scheme: Scheme | Literal["edges"]) -> Bytes:
     elif scheme != "none":
         roles[list(string.punctuation.encode())] = _ALONE
     if scheme in ("13a", "zh"):
-        for members, role in (
-            (b"'", _PLAIN),
-            (b"0123456789", _DIGIT),
-            (b"-", _DASH),
-            (b".,", _POINT),
-        ):
+        for members, role in _MTEVAL_ROLES.items():
             roles[list(members)] = role
     if scheme == "zh":
         for first, last in _CHINESE_RANGES:
@@ -201,17 +197,9 @@ def _split_edges(data: Bytes, texts: Ints, ids: Ints, offsets: Ints, roles: Byte
             marked_last = stop > start and roles[data[stop - 1]] == _ALONE
             if stop - start > 1 and (marked_last or roles[data[start]] == _ALONE):
                 cut = stop - 1 if marked_last else start + 1
-                ids[count], start = _identify(data, start, cut), cut
+                ids[count], start = sequence_id(data, start, cut), cut
                 count += 1
-            ids[count] = _identify(data, start, stop)
+            ids[count] = sequence_id(data, start, stop)
             count += start < stop
             start = following
         offsets[text + 1] = count
-
-
-@leaf_kernel
-def _identify(data: Bytes, start: int, stop: int) -> int:
-    word = EMPTY
-    for at in range(start, stop):
-        word = extend(word, data[at])
-    return word

@@ -21,21 +21,7 @@ _FILES = [
     for part in sorted(set(_PARTS.values()))
     for name in (f"data.{part}", f"index.{part}", f"{part}.exc")
 ]
-_NOUN_FILES = (
-    "Tops act animal artifact attribute body cognition communication event feeling food group "
-    "location motive object person phenomenon plant possession process quantity relation shape "
-    "state substance time"
-)
-_VERB_FILES = (
-    "body change cognition communication competition consumption contact creation emotion motion "
-    "perception possession social stative weather"
-)
-_LEXICOGRAPHER_FILES = [
-    *("adj.all", "adj.pert", "adv.all"),
-    *(f"noun.{name}" for name in _NOUN_FILES.split()),
-    *(f"verb.{name}" for name in _VERB_FILES.split()),
-    "adj.ppl",
-]
+_LEXICOGRAPHER_FILES = 45
 _HOW_TO_GET = (
     "run `python -m nltk.downloader wordnet` or `apt-get install wordnet-base`, or set "
     f"{VARIABLE} to a folder that holds WordNet's data.noun (on the server, if remote)"
@@ -65,10 +51,9 @@ class WordNet(WordNetCorpusReader):  # type: ignore[misc]
         for name in _FILES:
             with root.join(name).open() as stream:
                 self._contents[name] = stream.read()
-        # Debian leaves this list out, and it is the same in every release.
-        self._contents["lexnames"] = "".join(
-            f"{number} {name} 0\n" for number, name in enumerate(_LEXICOGRAPHER_FILES)
-        ).encode()
+        # nltk needs a list of names that Debian leaves out. We read none, so numbers will do.
+        names = (f"{number} {number} 0\n" for number in range(_LEXICOGRAPHER_FILES))
+        self._contents["lexnames"] = "".join(names).encode()
         # With None for the multilingual data, nltk would warn that there is none.
         super().__init__(root, omw_reader=False)
         digest = hashlib.sha256()

@@ -4,6 +4,7 @@ A word is a lower-cased run of letters, digits and their combining marks, in any
 without word spaces each letter is a word. On ASCII text these are rouge-score's tokens.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -32,19 +33,16 @@ class Words(NamedTuple):
 
 
 def find_words(batch: Batch) -> Words:
-    return Words(*_find_words(*batch.packed, character_table(), _EVERY_SCRIPT))
+    return _find_words(*batch.packed, character_table(), _EVERY_SCRIPT)
 
 
 def find_ascii_words(batch: Batch, lower_all: bool) -> Words:
     """Find runs of a-z and 0-9, after lowering A-Z as Perl does or all letters as Python does."""
-    letters = _LOWERED_TO_ASCII if lower_all else _ASCII
-    return Words(*_find_words(*batch.packed, character_table(), letters))
+    return _find_words(*batch.packed, character_table(), _LOWERED_TO_ASCII if lower_all else _ASCII)
 
 
 @kernel
-def _find_words(
-    data: Bytes, texts: Ints, table: SmallInts, letters: int
-) -> tuple[Ints, Ints, Ints, Ints]:
+def _find_words(data: Bytes, texts: Ints, table: SmallInts, letters: int) -> Words:
     """Two passes, so that neither has a branch at the end of each word to mispredict."""
     edges, offsets = _find_edges(data, texts, table, letters)
     count = offsets[len(offsets) - 1]
@@ -63,7 +61,7 @@ def _find_words(
         else:
             at, prefix = start, EMPTY
         ids[word], starts[word], ends[word] = _spell(prefix, data, at, end, table), start, end
-    return ids, starts, ends, offsets
+    return Words(ids, starts, ends, offsets)
 
 
 @inner_kernel
@@ -131,17 +129,14 @@ def spell_words(texts: list[str]) -> list[list[str]]:
     """Return each text's words as lower-case strings. For tables and display, not for scoring."""
     batch = Batch(texts)
     words = find_words(batch)
+    spelt = spell_chosen(batch, words, slice(None))
+    return [spelt[first:end] for first, end in pairwise(words.offsets.tolist())]
+
+
+def spell_chosen(batch: Batch, words: Words, chosen: Ints | slice) -> list[str]:
     data = batch.packed.data.tobytes()
-    spelt = [
-        spell_word(data[start:end])
-        for start, end in zip(words.starts.tolist(), words.ends.tolist(), strict=True)
-    ]
-    offsets = words.offsets.tolist()
-    return [spelt[offsets[text] : offsets[text + 1]] for text in range(len(texts))]
-
-
-def spell_word(written: bytes) -> str:
-    return written.decode().replace("İ", "i").lower()
+    spans = zip(words.starts[chosen].tolist(), words.ends[chosen].tolist(), strict=True)
+    return [data[start:end].decode().replace("İ", "i").lower() for start, end in spans]
 
 
 def spelling_ids(spellings: list[str]) -> Ints:

@@ -11,7 +11,7 @@ from paraeval.grading.bigrams import bigrams_of
 from paraeval.grading.columns import Observations
 from paraeval.grading.observations import observe
 from paraeval.grading.parameters import Parameters
-from paraeval.grading.rating import rate_observed
+from paraeval.grading.weighing import rate_observed
 from paraeval.metrics.plus import Plus
 from paraeval.metrics.shared.overlap import Value
 from paraeval.text.batch import Batch, find_distinct

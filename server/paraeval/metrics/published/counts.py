@@ -33,10 +33,8 @@ def pair_up(
 ) -> Pair:
     words = chain(hypotheses.ids[hypotheses.offsets[left] : hypotheses.offsets[left + 1]])
     others = references.ids[references.offsets[right] : references.offsets[right + 1]]
-    mine, theirs = (
-        phrases_of(hypotheses.occurrences, left),
-        phrases_of(references.occurrences, right),
-    )
+    mine = phrases_of(hypotheses.occurrences, left)
+    theirs = phrases_of(references.occurrences, right)
     links = find_links(index, mine.chains, theirs.chains)
     return Pair(words, word_types(words, others), mine, theirs, links)
 

@@ -38,9 +38,8 @@ def pack(candidates: IntMatrix, used: Bools) -> tuple[Ints, bool]:
     count = size = 0
     exact, sliced = True, False
     for at, row in enumerate(order):
-        if is_free(used, candidates, row, LEFT_START) and is_free(
-            used, candidates, row, RIGHT_START
-        ):
+        is_open = is_free(used, candidates, row, LEFT_START)
+        if is_open and is_free(used, candidates, row, RIGHT_START):
             members[size], size = row, size + 1
         last = at + 1 == len(order) or keys[order[at + 1]] // len(used) != keys[row] // len(used)
         if last or size == MOST_CANDIDATES:
@@ -114,10 +113,8 @@ def _solve(candidates: IntMatrix, members: Ints, budget: int) -> tuple[int, bool
 @leaf_kernel
 def _overlap(spans: IntMatrix, one: int, other: int) -> int:
     for start in (LEFT_START, RIGHT_START):
-        if (
-            spans[one, start] < spans[other, start + 1]
-            and spans[other, start] < spans[one, start + 1]
-        ):
+        end = start + 1
+        if spans[one, start] < spans[other, end] and spans[other, start] < spans[one, end]:
             return 1
     return 0
 
@@ -130,11 +127,8 @@ def _branch(states: IntMatrix, bit: int, conflicts: int, value: int) -> IntMatri
         takers += blocked & bit == 0
     branches, count = np.empty((3, states.shape[1] + takers), np.int64), 0
     for state in range(states.shape[1]):
-        blocked, total, chosen = (
-            states[_BLOCKED, state],
-            states[_TOTAL, state],
-            states[_CHOSEN, state],
-        )
+        blocked, total = states[_BLOCKED, state], states[_TOTAL, state]
+        chosen = states[_CHOSEN, state]
         if blocked & bit == 0:
             _put(branches, count, blocked | conflicts, total + value, chosen | bit)
             count += 1

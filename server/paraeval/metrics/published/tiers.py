@@ -8,13 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraeval.alignment.chains import (
-    NOWHERE,
-    Chains,
-    ascending,
-    first_place,
-    pair_places,
-)
+from paraeval.alignment.chains import NOWHERE, Chains, ascending, first_place, pair_places
 from paraeval.alignment.links import LEFT, RIGHT, STRENGTH, Phrases
 from paraeval.arrays import Bools, IntMatrix, Ints
 from paraeval.metrics.published.packing import (

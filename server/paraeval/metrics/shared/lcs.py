@@ -9,8 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraeval.arrays import ByteMatrix, Ints
+from paraeval.metrics.contract import Pairing
 from paraeval.runtime.kernels import inner_kernel, kernel, leaf_kernel
-from paraeval.text.hash_tables import find_slot, table_size
+from paraeval.text.bits import count_bits
+from paraeval.text.hashing import find_slot, table_size
+from paraeval.text.tokens import Tokens
 
 Bits = NDArray[np.uint64]
 
@@ -21,14 +24,9 @@ _FEWEST_SLOTS = 2048
 
 
 @kernel
-def lcs_lengths(
-    left: Ints,
-    left_offsets: Ints,
-    right: Ints,
-    right_offsets: Ints,
-    hypotheses: Ints,
-    references: Ints,
-) -> Ints:
+def lcs_lengths(lefts: Tokens, rights: Tokens, pairs: Pairing) -> Ints:
+    (left, left_offsets), (right, right_offsets) = lefts, rights
+    hypotheses, references, _ = pairs
     width, height = longest(left_offsets, hypotheses), longest(right_offsets, references)
     keys, masks = sparse_table(height), sparse_table(height)
     across, down = np.empty(width, np.uint64), np.empty(height, np.uint64)
@@ -43,9 +41,7 @@ def lcs_lengths(
             set_masks(masks, down, first, end)
             grown = ~advance(masks, across, 0, size, carries, min(first, 1), 1, columns)
             clear(masks, down, first, end)
-            while grown:
-                grown &= grown - LOW_BIT
-                lengths[pair] += 1
+            lengths[pair] += count_bits(grown)
         clear(keys, down, 0, rows)
     return lengths
 
@@ -74,7 +70,7 @@ def advance(
     return column
 
 
-@kernel
+@leaf_kernel
 def longest(offsets: Ints, texts: Ints) -> int:
     most = 0
     for text in texts:

@@ -7,15 +7,14 @@ they have clipped matches, and the work for a pair is one addition for each of i
 import numpy as np
 
 from paraeval.arrays import Ints, SmallIntMatrix
-from paraeval.metrics.shared.ngrams import TokenIds
 from paraeval.runtime.kernels import kernel
 from paraeval.text.batch import spanned
-from paraeval.text.hash_tables import find_slot, table_size
-from paraeval.text.hashing import EMPTY, extend
+from paraeval.text.hashing import EMPTY, extend, find_slot, table_size
+from paraeval.text.tokens import Tokens
 
 
 def all_pairs_matches(
-    hypotheses: TokenIds, references: TokenIds, rows: Ints, columns: Ints, orders: int
+    hypotheses: Tokens, references: Tokens, rows: Ints, columns: Ints, orders: int
 ) -> Ints:
     """Return [rows * columns, orders], as `clipped_matches` would for each pair, row by row."""
     sides = (references, columns), (hypotheses, rows)
@@ -33,10 +32,8 @@ def all_pairs_matches(
 @kernel
 def _number_terms(ids: Ints, offsets: Ints, ngrams: Ints, order: int) -> tuple[Ints, Ints, int]:
     """Extend `ngrams` by a token. Returns their terms, each text's bounds, and a bound on terms."""
-    keys, firsts = (
-        np.zeros(table_size(len(ids)), np.int64),
-        np.zeros(table_size(len(ids)), np.int64),
-    )
+    size = table_size(len(ids))
+    keys, firsts = np.zeros(size, np.int64), np.zeros(size, np.int64)
     # For an n-gram's first term, the latest text that has it and the latest of its terms there.
     owner, latest = np.zeros(len(ids) + 1, np.int64), np.zeros(len(ids) + 1, np.int64)
     successor = np.zeros(len(ids) + 1, np.int64)

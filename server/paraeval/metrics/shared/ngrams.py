@@ -4,16 +4,14 @@ Short texts are matched 64 tokens at a time in the bits of a word. That is quadr
 ones are counted in a hash table.
 """
 
-from typing import Protocol
-
 import numpy as np
 
 from paraeval.arrays import IntMatrix, Ints
 from paraeval.metrics.contract import Pairing
 from paraeval.runtime.kernels import inner_kernel, kernel, leaf_kernel
 from paraeval.text.bits import count_bits
-from paraeval.text.hash_tables import find_slot, table_size
-from paraeval.text.hashing import EMPTY, extend
+from paraeval.text.hashing import find_slot, sequence_id, table_size
+from paraeval.text.tokens import Tokens
 
 MAX_ORDER = 16
 
@@ -31,27 +29,6 @@ _SINGLES, _SPENT, _LIVE_PLACES, _LIVE_MASKS, _MATCHED, _SLOTS = range(6)
 _WORK_ROWS = 6
 
 
-class TokenIds(Protocol):
-    """Text `i` holds the tokens `ids[offsets[i]:offsets[i + 1]]`."""
-
-    @property
-    def ids(self) -> Ints: ...
-
-    @property
-    def offsets(self) -> Ints: ...
-
-
-def clipped_matches(
-    hypotheses: TokenIds, references: TokenIds, pairing: Pairing, orders: int
-) -> Ints:
-    """Return [segments, orders]: the matches of 1-grams, 2-grams and so on, up to `MAX_ORDER`."""
-    matches = np.zeros((len(pairing.hypotheses), orders), np.int64)
-    _clipped_matches(
-        hypotheses.ids, hypotheses.offsets, references.ids, references.offsets, *pairing, matches
-    )
-    return matches
-
-
 def each_reference(pairing: Pairing) -> Pairing:
     """Make each reference a segment of its own, so that row `k` is `pairing.references[k]`'s."""
     if len(pairing.references) == len(pairing.hypotheses):
@@ -61,16 +38,11 @@ def each_reference(pairing: Pairing) -> Pairing:
 
 
 @kernel
-def _clipped_matches(
-    left: Ints,
-    left_offsets: Ints,
-    right: Ints,
-    right_offsets: Ints,
-    hypotheses: Ints,
-    references: Ints,
-    groups: Ints,
-    matches: IntMatrix,
-) -> None:
+def clipped_matches(lefts: Tokens, rights: Tokens, pairing: Pairing, orders: int) -> IntMatrix:
+    """Return [segments, orders]: the matches of 1-grams, 2-grams and so on, up to `MAX_ORDER`."""
+    (left, left_offsets), (right, right_offsets) = lefts, rights
+    hypotheses, references, groups = pairing
+    matches = np.zeros((len(hypotheses), orders), np.int64)
     most_tokens = _BITS
     for segment in range(len(hypotheses)):
         tokens = _columns_needed(right_offsets, references, groups[segment], groups[segment + 1])
@@ -86,6 +58,7 @@ def _clipped_matches(
             _match_in_bits(hypothesis, right, right_offsets, own, table, work, matches[segment])
         else:
             _match_in_table(hypothesis, right, right_offsets, own, matches[segment])
+    return matches
 
 
 @leaf_kernel
@@ -128,9 +101,8 @@ def _match_in_bits(
         at = np.uint64(0)
         for number in range(len(own)):
             live = np.uint64(0)
-            for place in range(
-                np.uint64(offsets[own[number]]), np.uint64(offsets[own[number] + 1])
-            ):
+            begin, end = offsets[own[number]], offsets[own[number] + 1]
+            for place in range(np.uint64(begin), np.uint64(end)):
                 mask = singles[at] = masks[find_slot(keys, masks, right[place])]
                 spent[at] = spent[at] if first else 0
                 places[live], live_masks[live] = at, mask
@@ -164,23 +136,15 @@ def _match_in_table(hypothesis: Ints, right: Ints, offsets: Ints, own: Ints, mat
         table = np.zeros((5, size), np.int64)
         keys, counts, allowed, seen, seen_in = table[0], table[1], table[2], table[3], table[4]
         for at in range(len(hypothesis) - order):
-            ngram = _ngram(hypothesis, at, order + 1)
+            ngram = sequence_id(hypothesis, at, at + order + 1)
             slot = find_slot(keys, counts, ngram)
             keys[slot] = ngram
             counts[slot] += 1
         for number in range(len(own)):
             for at in range(offsets[own[number]], offsets[own[number] + 1] - order):
-                slot = find_slot(keys, counts, _ngram(right, at, order + 1))
+                slot = find_slot(keys, counts, sequence_id(right, at, at + order + 1))
                 seen[slot] = seen[slot] + 1 if seen_in[slot] == number else 1
                 seen_in[slot] = number
                 allowed[slot] = max(allowed[slot], seen[slot])
         for each in range(size):
             matches[order] += min(counts[each], allowed[each])
-
-
-@leaf_kernel
-def _ngram(ids: Ints, start: int, length: int) -> int:
-    ngram = EMPTY
-    for at in range(start, start + length):
-        ngram = extend(ngram, ids[at])
-    return ngram

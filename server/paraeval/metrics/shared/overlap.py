@@ -62,6 +62,18 @@ def needed_pairs(pairing: Pairing, refs: str) -> Pairing:
 
 
 @kernel
+def first_best(scores: Floats, groups: Ints) -> Ints:
+    """The place of the first highest score between each offset in `groups` and the next."""
+    best = np.empty(len(groups) - 1, np.int64)
+    for group in range(len(best)):
+        best[group] = groups[group]
+        for at in range(groups[group], groups[group + 1]):
+            if scores[at] > scores[best[group]]:
+                best[group] = at
+    return best
+
+
+@kernel
 def _combine(values: FloatMatrix, offsets: Ints, best: bool, mean: bool, column: int) -> IntMatrix:
     rows = np.empty((len(offsets) - 1, values.shape[1] + 1), np.int64)
     for segment in range(len(rows)):

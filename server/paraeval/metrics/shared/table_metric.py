@@ -10,8 +10,7 @@ from paraeval.metrics.contract import Metric, Prepared
 from paraeval.tables.catalog import NoTableError, find_table
 from paraeval.tables.format import Table
 from paraeval.text.batch import Batch
-from paraeval.text.sentence_marks import marks_as_newlines
-from paraeval.text.sentences import Split
+from paraeval.text.sentences import Split, marks_as_newlines
 from paraeval.text.spans import character_spans
 from paraeval.text.words import Words
 from paraeval_client.results.scores import Span

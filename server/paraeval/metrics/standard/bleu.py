@@ -13,22 +13,10 @@ from paraeval.metrics.shared.ngrams import MAX_ORDER, clipped_matches
 from paraeval.metrics.standard.sacre import SacreMetric
 from paraeval.runtime.kernels import kernel
 from paraeval.text.batch import Batch
-from paraeval.text.borrowed import Tokenizer, bleu_tokenizer
+from paraeval.text.borrowed import Borrowed, Tokenizer, bleu_tokenizer
 from paraeval.text.tokens import Scheme, Tokens, split_characters, split_tokens
 
-TokenizerName = Literal[
-    "13a",
-    "intl",
-    "zh",
-    "char",
-    "none",
-    "ja-mecab",
-    "ko-mecab",
-    "spm",
-    "flores101",
-    "flores200",
-    "spBLEU-1K",
-]
+TokenizerName = Literal[Scheme, "char", Borrowed]
 
 # Columns of the statistics. The matches of each order are followed by the n-grams of each order.
 _HYPOTHESIS_LENGTH, _REFERENCE_LENGTH, _MATCHES = range(3)
@@ -36,7 +24,6 @@ _HYPOTHESIS_LENGTH, _REFERENCE_LENGTH, _MATCHES = range(3)
 _SCORE, _BREVITY_PENALTY, _PRECISIONS = range(3)
 _PRECISION_NAMES = [f"precision_{order + 1}" for order in range(MAX_ORDER)]
 
-_OWN_TOKENIZERS = (*get_args(Scheme), "char")
 _BY_SCRIPT = {"Hani": "zh", "Jpan": "ja-mecab", "Kore": "ko-mecab"}
 _DEFAULT_SMOOTH_VALUES = {"floor": 0.1, "add-k": 1.0}
 
@@ -71,9 +58,7 @@ class Bleu(SacreMetric[Tokens]):
 
     def compare(self, hypotheses: Tokens, references: Tokens, pairing: Pairing) -> Ints:
         matches = clipped_matches(hypotheses, references, pairing, self.max_ngram_order)
-        rows = np.empty((len(matches), self.width), np.int64)
-        _fill(rows, matches, hypotheses.offsets, references.offsets, *pairing)
-        return rows
+        return _statistics(matches, hypotheses.offsets, references.offsets, pairing)
 
     @cached_property
     def width(self) -> int:
@@ -137,7 +122,7 @@ class Bleu(SacreMetric[Tokens]):
 
     @cached_property
     def _borrowed(self) -> Tokenizer | None:
-        if self._tokenizer in _OWN_TOKENIZERS:
+        if self._tokenizer not in get_args(Borrowed):
             return None
         return bleu_tokenizer(self._tokenizer, may_download=self.resources.allow_paths)
 
@@ -162,16 +147,10 @@ class Bleu(SacreMetric[Tokens]):
 
 
 @kernel
-def _fill(
-    rows: IntMatrix,
-    matches: IntMatrix,
-    left: Ints,
-    right: Ints,
-    hypotheses: Ints,
-    references: Ints,
-    groups: Ints,
-) -> None:
-    segments, orders = matches.shape
+def _statistics(matches: IntMatrix, left: Ints, right: Ints, pairing: Pairing) -> IntMatrix:
+    """`left` and `right` are the two sides' token offsets."""
+    (hypotheses, references, groups), (segments, orders) = pairing, matches.shape
+    rows = np.empty((segments, _MATCHES + 2 * orders), np.int64)
     for segment in range(segments):
         length = left[hypotheses[segment] + 1] - left[hypotheses[segment]]
         closest = 1 << 60
@@ -184,6 +163,7 @@ def _fill(
         for order in range(orders):
             rows[segment, _MATCHES + order] = matches[segment, order]
             rows[segment, _MATCHES + orders + order] = max(0, length - order)
+    return rows
 
 
 @kernel

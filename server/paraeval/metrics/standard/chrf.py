@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import FloatMatrix, Floats, IntMatrix, Ints
-from paraeval.metrics.contract import Pairing
+from paraeval.metrics.contract import Pairing, all_pairs
 from paraeval.metrics.shared.ngram_index import all_pairs_matches
 from paraeval.metrics.shared.ngrams import MAX_ORDER, clipped_matches, each_reference
+from paraeval.metrics.shared.overlap import first_best
 from paraeval.metrics.standard.sacre import SacreMetric
-from paraeval.runtime.kernels import kernel, leaf_kernel
+from paraeval.runtime.kernels import kernel
+from paraeval.stats.f_measure import f_measure
 from paraeval.text.batch import Batch
 from paraeval.text.scripts import space_letters
 from paraeval.text.tokens import Tokens, split_characters, split_edge_punctuation
@@ -67,8 +69,8 @@ class Chrf(SacreMetric[list[Level]]):
             clipped_matches(left.tokens, right.tokens, pairs, left.orders)
             for left, right in zip(hypotheses, references, strict=True)
         ]
-        rows = self._statistics(hypotheses, references, matches, pairs.hypotheses, pairs.references)
-        return rows if pairs is pairing else rows[_first_best(self.score(rows), pairing.offsets)]
+        rows = self._statistics(hypotheses, references, matches, pairs)
+        return rows if pairs is pairing else rows[first_best(self.score(rows), pairing.offsets)]
 
     def matrix(
         self, hypotheses: list[Level], references: list[Level], rows: Ints, columns: Ints
@@ -79,9 +81,8 @@ class Chrf(SacreMetric[list[Level]]):
             all_pairs_matches(left.tokens, right.tokens, rows, columns, left.orders)
             for left, right in zip(hypotheses, references, strict=True)
         ]
-        cells = rows.repeat(len(columns)), np.tile(columns, len(rows))
-        scores = self.score(self._statistics(hypotheses, references, matches, *cells))
-        return scores.reshape(len(rows), len(columns))
+        statistics = self._statistics(hypotheses, references, matches, all_pairs(rows, columns))
+        return self.score(statistics).reshape(len(rows), len(columns))
 
     @property
     def width(self) -> int:
@@ -117,31 +118,21 @@ class Chrf(SacreMetric[list[Level]]):
         }
 
     def _statistics(
-        self,
-        hypotheses: list[Level],
-        references: list[Level],
-        matches: list[Ints],
-        lefts: Ints,
-        rights: Ints,
+        self, hypotheses: list[Level], references: list[Level], matches: list[Ints], pairs: Pairing
     ) -> Ints:
-        """Return a row for each pair of the hypothesis `lefts[k]` and the reference `rights[k]`."""
-        rows, first = np.empty((len(lefts), self.width), np.int64), 0
+        """Return a row for each segment of `pairs`, which has one reference."""
+        rows, first = np.empty((len(pairs.hypotheses), self.width), np.int64), 0
         for left, right, matched in zip(hypotheses, references, matches, strict=True):
-            _fill(rows, first, matched, left.tokens.offsets, right.tokens.offsets, lefts, rights)
+            _fill(rows, first, matched, left.tokens.offsets, right.tokens.offsets, pairs)
             first += left.orders
         return rows
 
 
 @kernel
 def _fill(
-    rows: IntMatrix,
-    first: int,
-    matches: IntMatrix,
-    left: Ints,
-    right: Ints,
-    lefts: Ints,
-    rights: Ints,
+    rows: IntMatrix, first: int, matches: IntMatrix, left: Ints, right: Ints, pairs: Pairing
 ) -> None:
+    lefts, rights, _ = pairs
     for pair in range(len(rows)):
         length = left[lefts[pair] + 1] - left[lefts[pair]]
         reference_length = right[rights[pair] + 1] - right[rights[pair]]
@@ -153,17 +144,6 @@ def _fill(
 
 
 @kernel
-def _first_best(scores: Floats, groups: Ints) -> Ints:
-    best = np.empty(len(groups) - 1, np.int64)
-    for group in range(len(best)):
-        best[group] = groups[group]
-        for at in range(groups[group], groups[group + 1]):
-            if scores[at] > scores[best[group]]:
-                best[group] = at
-    return best
-
-
-@kernel
 def _evaluate(rows: IntMatrix, weight: float, eps_smoothing: bool) -> FloatMatrix:
     """Return [3, rows]. The arithmetic is in sacrebleu's order, so that ties fall the same way."""
     orders = rows.shape[1] // _COLUMNS
@@ -172,27 +152,20 @@ def _evaluate(rows: IntMatrix, weight: float, eps_smoothing: bool) -> FloatMatri
         precisions = recalls = f_scores = 0.0
         counted = 0
         for column in range(0, rows.shape[1], _COLUMNS):
-            given, wanted = (
-                rows[at, column + _HYPOTHESIS_NGRAMS],
-                rows[at, column + _REFERENCE_NGRAMS],
-            )
+            given = rows[at, column + _HYPOTHESIS_NGRAMS]
+            wanted = rows[at, column + _REFERENCE_NGRAMS]
             precision = rows[at, column + _MATCHES] / given if given else _EPSILON
             recall = rows[at, column + _MATCHES] / wanted if wanted else _EPSILON
             if eps_smoothing:
-                f_scores += _f_score(precision, recall, weight, _EPSILON)
+                is_defined = weight * precision + recall > 0
+                f_scores += f_measure(precision, recall, weight) if is_defined else _EPSILON
             if given and wanted:
                 precisions, recalls, counted = precisions + precision, recalls + recall, counted + 1
         precision, recall = precisions / max(counted, 1), recalls / max(counted, 1)
         if eps_smoothing:
             score = 100 * f_scores / orders
         else:
-            score = 100 * _f_score(precision, recall, weight, 0.0)
+            score = 100 * f_measure(precision, recall, weight)
         parts[_SCORE, at] = min(score, 100.0)
         parts[_PRECISION, at], parts[_RECALL, at] = 100 * precision, 100 * recall
     return parts
-
-
-@leaf_kernel
-def _f_score(precision: float, recall: float, weight: float, undefined: float) -> float:
-    denominator = weight * precision + recall
-    return (1 + weight) * precision * recall / denominator if denominator > 0 else undefined

@@ -13,7 +13,7 @@ from paraeval.metrics.contract import ONE, Metric, Pairing
 from paraeval.metrics.shared.ngrams import each_reference
 from paraeval.metrics.shared.overlap import Refs, needed_pairs
 from paraeval.terms.stems import stem_word, stemmer_name
-from paraeval.text.batch import Batch
+from paraeval.text.batch import Batch, running_totals
 from paraeval.text.scripts import has_dotless_i, lower_dotless_i
 from paraeval.text.sentences import sentence_spans
 from paraeval.text.words import spell_words
@@ -128,11 +128,11 @@ def _tokenize(batch: Batch, scheme: Tokenize) -> Spelt:
 
     if scheme == "treebank":
         texts = list(map(NLTKWordTokenizer().tokenize, map(_detach_full_stops, batch.texts)))
+    elif scheme == "unicode":
+        texts = spell_words(batch.texts)
     else:
-        texts = (
-            spell_words(batch.texts) if scheme == "unicode" else list(map(str.split, batch.texts))
-        )
-    return Spelt(texts, np.array([0, *map(len, texts)], np.int64).cumsum())
+        texts = list(map(str.split, batch.texts))
+    return Spelt(texts, running_totals(map(len, texts)))
 
 
 def _detach_full_stops(text: str) -> str:
@@ -144,7 +144,5 @@ def _detach_full_stops(text: str) -> str:
     for start, end in sentence_spans(text):
         stop = start + len(text[start:end].rstrip(_CLOSERS)) - 1
         is_lone_stop = stop > start and text[stop] == "." != text[stop - 1]
-        sentences.append(
-            f"{text[start:stop]} {text[stop:end]}" if is_lone_stop else text[start:end]
-        )
+        sentences += [text[start:stop], text[stop:end]] if is_lone_stop else [text[start:end]]
     return " ".join(sentences)

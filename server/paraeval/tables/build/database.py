@@ -1,7 +1,6 @@
 """DuckDB, held to a memory limit and spilling into the work folder."""
 
-import glob
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -36,10 +35,3 @@ def connect(folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
         if isinstance(error.__cause__, KeyboardInterrupt):
             raise error.__cause__ from None
         raise
-
-
-def read_parquet(
-    database: duckdb.DuckDBPyConnection, files: Iterable[Path]
-) -> duckdb.DuckDBPyRelation:
-    # DuckDB takes each path for a pattern, and a folder such as `a=b` for a column.
-    return database.read_parquet([glob.escape(str(f)) for f in files], hive_partitioning=False)

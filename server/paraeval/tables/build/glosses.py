@@ -7,7 +7,7 @@ parallel text. Links between pivots bring near synonyms and antonyms along.
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -36,15 +36,10 @@ _LEAST_LIKENESS, _LEAST_OPPOSITION = 0.1, 0.3
 _Links = Mapping[str, Mapping[str, float]]
 
 
-class Glossed(NamedTuple):
-    thesaurus: Thesaurus
-    antonyms: set[Pair]
-
-
 def consult_dictionaries(
     dictionaries: list[Dictionary], in_english: list[Gloss], lemmatiser: Lemmatiser
-) -> Glossed:
-    """`in_english` is how parallel text translates words, which tells only of antonyms here."""
+) -> tuple[Thesaurus, set[Pair]]:
+    """Return likenesses and antonyms. Parallel text's `in_english` tells only of the latter."""
     listed = chain(in_english, *(each.glosses for each in dictionaries))
     spelt = lemmatiser.read(list({gloss.word for gloss in listed}))
     words = sorted(set(spelt.values()))
@@ -55,16 +50,14 @@ def consult_dictionaries(
     by_senses, opposed = _sense_overlaps(wordnets, rows, len(words))
     by_translations = _translation_overlaps(bilingual, rows, len(words))
     if wordnets:
-        glossed = [each.glosses for each in bilingual if each.pivot_language == "en"]
-        opposed = opposed.maximum(_through_english(in_english, rows, len(words)))
-        opposed = opposed.maximum(
-            _WORTH_OF_GLOSSES * _through_english(list(chain(*glossed)), rows, len(words))
-        )
+        glossed = [g for each in bilingual if each.pivot_language == "en" for g in each.glosses]
+        for glosses, worth in (in_english, 1), (glossed, _WORTH_OF_GLOSSES):
+            opposed = opposed.maximum(worth * _through_english(glosses, rows, len(words)))
     opposed = opposed.multiply(opposed > by_senses.maximum(by_translations))
     antonyms = set(listed_pairs(opposed, words, _LEAST_OPPOSITION))
     # Either kind of source may be right, independently of the other.
     alike = by_senses + by_translations - by_senses.multiply(by_translations)
-    return Glossed(Thesaurus(set(words), listed_pairs(alike, words, _LEAST_LIKENESS)), antonyms)
+    return Thesaurus(set(words), listed_pairs(alike, words, _LEAST_LIKENESS)), antonyms
 
 
 def _sense_overlaps(wordnets: list[Dictionary], rows: Mapping[str, int], size: int) -> list[Any]:
@@ -120,10 +113,8 @@ def _through(roots: Any, links: _Links, pivots: Mapping[str, int]) -> Any:
 
 def _through_english(glosses: list[Gloss], rows: Mapping[str, int], size: int) -> Any:
     """How far two words' English translations are antonyms."""
-    lemmas, links = (
-        dict(sorted(find_lemmas(open_wordnet()))),
-        defaultdict[str, dict[str, float]](dict),
-    )
+    lemmas = dict(sorted(find_lemmas(open_wordnet())))
+    links = defaultdict[str, dict[str, float]](dict)
     for one, other in find_antonyms(open_wordnet()):
         links[one][other] = 1
     # "Rose" is "rise", but "worse" has an antonym of its own.

@@ -124,9 +124,8 @@ def pivot_entries(pivoted: Pivoted, vocabulary: Iterable[str], half_support: flo
     }
     entries = {}
     columns = pivoted.a, pivoted.b, strength, pivoted.forward, pivoted.backward
-    for first, second, strong, ahead, back in zip(
-        *(c[kept].tolist() for c in columns), strict=True
-    ):
+    rows = zip(*(column[kept].tolist() for column in columns), strict=True)
+    for first, second, strong, ahead, back in rows:
         a, b = phrases[first], phrases[second]
         entry = Entry(a, b, strong, ahead, back) if a < b else Entry(b, a, strong, back, ahead)
         entries[entry.a, entry.b] = entry

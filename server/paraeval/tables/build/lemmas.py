@@ -3,8 +3,8 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import combinations, product
 
 from simplemma import is_known, lemmatize
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
@@ -13,6 +13,7 @@ from paraeval.languages import language_facts
 from paraeval.languages.frequencies import listed_frequencies
 from paraeval.tables.build.phrase_pairs import LONGEST_PHRASE
 from paraeval.tables.format import Source
+from paraeval.tables.thesaurus import Pair
 from paraeval.terms.morphology import positive_forms, snowball_stems, usual_spellings
 from paraeval.terms.vocabulary import SURELY_FUNCTION_SHARE
 from paraeval.text.words import spell_words
@@ -35,7 +36,7 @@ class Lemmatiser:
         self.is_active = code in SUPPORTED_LANGUAGES and code not in _BY_FORMS
         listed, corpus = listed_frequencies(self.language, RAREST), sum(counts.values())
         counted = {word: RAREST if listed else count / corpus for word, count in counts.items()}
-        self._shares = counted | listed | self._unfolded(listed)
+        self._shares = counted | listed | (self._unfolded(listed) if self.is_active else {})
         self.sources = [_WORDFREQ] * bool(listed) + [_SIMPLEMMA] * self.is_active
         self.lemma = functools.cache(self._lemma)
         self.shares = defaultdict[str, float](float)
@@ -53,11 +54,8 @@ class Lemmatiser:
     def function_words(self) -> set[str]:
         """The commonest, unless all that is known comes from a small corpus."""
         is_counted = min(self.shares.values(), default=1) < SURELY_FUNCTION_SHARE / 1000
-        return {
-            word
-            for word, share in self.shares.items()
-            if is_counted and share >= SURELY_FUNCTION_SHARE
-        }
+        commonest = {word for word, share in self.shares.items() if share >= SURELY_FUNCTION_SHARE}
+        return commonest if is_counted else set()
 
     def negative_forms(self) -> set[str]:
         words = list(self.shares)
@@ -72,8 +70,9 @@ class Lemmatiser:
             if share >= _RAREST_IRREGULAR and is_word and paired.isdisjoint(parts):
                 yield word
 
-    def forms(self, lemmas: set[str]) -> set[tuple[str, str]]:
-        """All the forms of these lemmas, and the common forms of others that a stemmer misses."""
+    def forms(self, pairs: Iterable[Pair]) -> set[Pair]:
+        """All the forms of the paired lemmas, and common forms of others that a stemmer misses."""
+        lemmas = {word for pair in pairs for phrase in pair for word in phrase.split()}
         found = [(word, self.lemma(word)) for word in self._shares if self.lemma(word) != word]
         return {
             (form, lemma)
@@ -82,7 +81,11 @@ class Lemmatiser:
             or (self._shares[form] >= _RAREST_IRREGULAR and not self._share_a_stem(form, lemma))
         }
 
-    def conjugated(self, word: str) -> set[str]:
+    def conjugated(self, a: str, b: str) -> Iterator[Pair]:
+        """No stemmer reads an unspaced script, so each form of a word needs its own pairs."""
+        return product(self._in_use(a.replace(" ", "")), self._in_use(b.replace(" ", "")))
+
+    def _in_use(self, word: str) -> set[str]:
         """The forms in use of a word that is written without spaces, itself among them."""
         forms = (
             re.sub(ending, other, word)
@@ -97,12 +100,12 @@ class Lemmatiser:
         return {
             spelling: listed[word]
             for spelling, word in spellings.items()
-            if spelling != word and self.is_active and is_known(spelling, self.language.code)
+            if spelling != word and is_known(spelling, self.language.code)
         }
 
     def _phrase(self, words: list[str]) -> str:
         if self.language.by_character:
-            is_used = len(words) <= _LONGEST_UNSPACED and bool(self.conjugated("".join(words)))
+            is_used = len(words) <= _LONGEST_UNSPACED and bool(self._in_use("".join(words)))
             return " ".join(words) if is_used else ""
         lemmas = list(map(self.lemma, words))
         # French "été" will be read as "être", so what is said of summer must be left out.

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from paraeval.runtime.kernels import kernel
 from paraeval.tables.build.corpora import SentencePair, Survey
 from paraeval.text.batch import Batch
 from paraeval.text.characters import SPACE, character_table, decode, describe
-from paraeval.text.words import find_words, spell_word
+from paraeval.text.words import Words, find_words, spell_chosen
 
 PART_PAIRS = 1_000_000
 USER_LINKS = "links.txt"
@@ -77,31 +77,25 @@ class _SideWriter:
 
     def add(self, sentences: list[str]) -> None:
         batch = _batch(sentences)
-        data, words = batch.packed.data, find_words(batch)
+        words = find_words(batch)
         ids, firsts, inverse = np.unique(words.ids, return_index=True, return_inverse=True)
-        for word, first in zip(ids.tolist(), firsts.tolist(), strict=True):
-            if word not in self._places:
-                self._places[word] = len(self._places)
-                written = data[words.starts[first] : words.ends[first]].tobytes()
-                self._spellings.append(spell_word(written))
+        is_new = np.array([word not in self._places for word in ids.tolist()], np.bool_)
+        self._places.update(zip(ids[is_new].tolist(), count(len(self._places))))
+        self._spellings += spell_chosen(batch, words, firsts[is_new])
         places = np.array([self._places[word] for word in ids.tolist()], np.int32)
-        flags = _flag_words(data, words.starts, words.ends, words.offsets, character_table())
+        flags = _flag_words(batch.packed.data, words, character_table())
         self._chunks.append((places[inverse], flags, np.diff(words.offsets)))
 
     def save(self, path: Path) -> None:
         words, flags, lengths = map(np.concatenate, zip(*self._chunks, strict=True))
-        vocabulary = "\n".join(self._spellings)
-        np.savez(
-            path,
-            vocabulary=np.frombuffer(vocabulary.encode(), np.uint8),
-            words=words,
-            flags=flags,
-            offsets=np.append(0, lengths.cumsum()),
-        )
+        vocabulary = np.frombuffer("\n".join(self._spellings).encode(), np.uint8)
+        offsets = np.append(0, lengths.cumsum())
+        np.savez(path, vocabulary=vocabulary, words=words, flags=flags, offsets=offsets)
 
 
 @kernel
-def _flag_words(data: Bytes, starts: Ints, ends: Ints, offsets: Ints, table: SmallInts) -> Bytes:
+def _flag_words(data: Bytes, words: Words, table: SmallInts) -> Bytes:
+    _, starts, ends, offsets = words
     flags = np.zeros(len(starts), np.uint8)
     for sentence in range(len(offsets) - 1):
         for word in range(offsets[sentence], offsets[sentence + 1]):

@@ -8,24 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paraeval import __version__
+from paraeval.tables.build import grading
 from paraeval.tables.build.alignment import FORWARD, REVERSE, AlignedPart, align
 from paraeval.tables.build.corpora import Corpus, Survey, survey
 from paraeval.tables.build.dictionaries import Dictionary, Gloss
 from paraeval.tables.build.extraction import extract, word_translations
-from paraeval.tables.build.forms import Contents, with_inflections, with_whole_words
 from paraeval.tables.build.glosses import consult_dictionaries
-from paraeval.tables.build.grading import (
-    HALF_SUPPORT,
-    Entries,
-    Trust,
-    add_thesaurus,
-    doubt,
-    half_support,
-    pivot_entries,
-    pruned,
-    sifted,
-    with_objects,
-)
+from paraeval.tables.build.grading import Entries, Trust
 from paraeval.tables.build.lemmas import Lemmatiser
 from paraeval.tables.build.parts import USER_LINKS, read_side, write_parts
 from paraeval.tables.build.phrase_pairs import LONGEST_PHRASE
@@ -64,19 +53,19 @@ def build_table(sources: Sources, path: Path, manifest: Manifest, work: Workspac
         # Only the English parameters are fitted to judge fluency by word pairs.
         bigrams = count_bigrams(starmap(read_side, own_sides * (language == "en")), vocabulary)
         lemmatiser = Lemmatiser(language, vocabulary.counts)
-    half = half_support(sum(member.pairs for member in surveys if not member.linked))
+    half = grading.half_support(sum(member.pairs for member in surveys if not member.linked))
     entries = _pivoted(parts, vocabulary, lemmatiser, half, work) if parts else {}
-    if half > HALF_SUPPORT and not sources.dictionaries:
-        doubt(entries, lemmatiser.shares)
+    if half > grading.HALF_SUPPORT and not sources.dictionaries:
+        grading.doubt(entries, lemmatiser.shares)
     idioms, antonyms, lemmas = _consult(sources, parts, entries, vocabulary, lemmatiser, work)
     with work.measured("grade", f"{len(entries):,} pairs"):
         # Antonyms that came through pivots are not sure enough to rule out pairs of their kin.
         sure = antonyms if sources.use_wordnet else ()
         screen = Screen(language, lemmatiser.function_words(), sure, lemmas)
-        kept = sifted(entries, idioms, vocabulary.capitals, screen)
-        kept = list(pruned(kept, str if lemmatiser.is_active else screen.root))
+        kept = grading.sifted(entries, idioms, vocabulary.capitals, screen)
+        kept = list(grading.pruned(kept, str if lemmatiser.is_active else screen.root))
         listed = [entry for entry in kept if idioms.issuperset(entry[:2])]
-        kept += with_objects(listed, lemmatiser.language.object_pronouns, bigrams)
+        kept += grading.with_objects(listed, lemmatiser.language.object_pronouns, bigrams)
     if not kept:
         raise InputError(
             "no paraphrases were found; a table needs a dictionary, or sentences that translate "
@@ -89,21 +78,21 @@ def build_table(sources: Sources, path: Path, manifest: Manifest, work: Workspac
         "pivots": " ".join(sorted(pivots | {each.pivot_language for each in sources.dictionaries})),
         "longest_phrase": LONGEST_PHRASE,
     }
-    contents = Contents(kept, vocabulary.counts, antonyms, lemmas)
+    counts = vocabulary.counts
     if lemmatiser.is_active:
-        settings["phrases"], contents = LEMMAS, with_inflections(contents, lemmatiser)
+        settings["phrases"] = LEMMAS
+        lemmas = lemmatiser.forms(antonyms | {(entry.a, entry.b) for entry in kept})
     elif lemmatiser.language.by_character and not parts:
-        settings["phrases"], contents = WORDS, with_whole_words(contents, lemmatiser)
+        settings["phrases"] = WORDS
+        kept = [e._replace(a=a, b=b) for e in kept for a, b in lemmatiser.conjugated(e.a, e.b)]
+        antonyms = set(chain(*starmap(lemmatiser.conjugated, antonyms)))
+        counts = dict.fromkeys(lemmatiser.other_words({text for e in kept for text in e[:2]}), 0)
     word_lists = lemmatiser.sources if sources.dictionaries or language != "en" else []
+    manifest = Manifest(language, manifest.sources + word_lists, settings)
+    opposed = [pair for pair in antonyms if " " not in "".join(pair)]
     with work.measured("write", path.name):
         write_table(
-            path,
-            contents.entries,
-            Manifest(language, manifest.sources + word_lists, settings),
-            counts=contents.counts,
-            antonyms=[pair for pair in contents.antonyms if " " not in "".join(pair)],
-            lemmas=contents.lemmas,
-            bigrams=bigrams,
+            path, kept, manifest, counts=counts, antonyms=opposed, lemmas=lemmas, bigrams=bigrams
         )
 
 
@@ -120,7 +109,7 @@ def _consult(
     if sources.use_wordnet:
         with work.measured("consult", "WordNet"):
             thesaurus = consult(open_wordnet(), vocabulary.counts, vocabulary.capitals)
-            add_thesaurus(entries, thesaurus, _IN_WORDNET)
+            grading.add_thesaurus(entries, thesaurus, _IN_WORDNET)
             idioms = thesaurus.words
             antonyms, lemmas = find_antonyms(open_wordnet()), find_lemmas(open_wordnet())
     if sources.dictionaries:
@@ -129,7 +118,8 @@ def _consult(
             english = (word_translations(p, language) for p in parts if p.pivot(language) == "en")
             glosses = list(starmap(Gloss, chain(*english)))
             thesaurus, opposed = consult_dictionaries(sources.dictionaries, glosses, lemmatiser)
-            add_thesaurus(entries, thesaurus, _BESIDE_WORDNET if idioms else _IN_DICTIONARIES)
+            trust = _BESIDE_WORDNET if idioms else _IN_DICTIONARIES
+            grading.add_thesaurus(entries, thesaurus, trust)
             idioms, antonyms = idioms | thesaurus.words, antonyms or opposed
     for pair in antonyms:
         entries.pop(pair, None)
@@ -162,10 +152,8 @@ def _pivoted(
     half: float,
     work: Workspace,
 ) -> Entries:
-    language, words = (
-        lemmatiser.language.code,
-        sorted(set(map(lemmatiser.lemma, vocabulary.counts))),
-    )
+    language = lemmatiser.language.code
+    words = sorted(set(map(lemmatiser.lemma, vocabulary.counts)))
     places = {word: number for number, word in enumerate(words, 1)}
     numbers = {form: places[lemmatiser.lemma(form)] for form in vocabulary.counts}
     # Word numbers depend on every corpus, so each part's counts do too.
@@ -178,12 +166,9 @@ def _pivoted(
         extracted.setdefault(part.pivot(language), []).extend(sorted(folder.glob("*.parquet")))
     pivoted = read_pivoted(work.stage("pivot", language, inputs, partial(pivot, extracted)))
     # An aligner often misses a negation that is only an affix.
-    entries, is_positive = (
-        pivot_entries(pivoted, words, half),
-        lemmatiser.negative_forms().isdisjoint,
-    )
+    is_positive = lemmatiser.negative_forms().isdisjoint
     return {
         (a, b): entry
-        for (a, b), entry in entries.items()
+        for (a, b), entry in grading.pivot_entries(pivoted, words, half).items()
         if is_positive(a.split()) == is_positive(b.split())
     }

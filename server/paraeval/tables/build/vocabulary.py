@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraeval.arrays import Ints
-from paraeval.runtime.kernels import kernel
 from paraeval.tables.build.parts import CAPITAL, OPENS, Side
-from paraeval.text.hashing import EMPTY, extend
+from paraeval.text.hashing import sequence_ids
 
 MOST_BIGRAMS = 1_000_000
 
@@ -42,7 +40,7 @@ def count_bigrams(sides: Iterable[Side], vocabulary: Vocabulary) -> dict[tuple[s
     seen = codes = counts = np.zeros(0, np.int64)
     for side in sides:
         numbers = np.array([number[word] for word in side.vocabulary], np.int64)[side.words]
-        ids, firsts = np.unique(_sentence_ids(numbers, side.offsets), return_index=True)
+        ids, firsts = np.unique(sequence_ids(numbers, side.offsets), return_index=True)
         is_new = np.zeros(len(side.offsets) - 1, bool)
         is_new[firsts[~np.isin(ids, seen, assume_unique=True)]] = True
         seen = np.union1d(seen, ids)
@@ -57,12 +55,3 @@ def count_bigrams(sides: Iterable[Side], vocabulary: Vocabulary) -> dict[tuple[s
         (words[code // len(words)], words[code % len(words)]): count
         for code, count in zip(codes[kept].tolist(), counts[kept].tolist(), strict=True)
     }
-
-
-@kernel
-def _sentence_ids(words: Ints, offsets: Ints) -> Ints:
-    ids = np.full(len(offsets) - 1, EMPTY, np.int64)
-    for sentence in range(len(ids)):
-        for word in words[offsets[sentence] : offsets[sentence + 1]]:
-            ids[sentence] = extend(ids[sentence], word)
-    return ids

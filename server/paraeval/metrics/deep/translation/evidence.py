@@ -74,16 +74,11 @@ def _errors(text: str, side: str, words: Words, index: int) -> Iterator[ErrorSpa
 
 def _words(text: str, pieces: list[Judged], side: int, threshold: float) -> Words:
     """Tokens of one term make one word. `pieces` are in order, and `side` is 0 or 1."""
-    spans, weights, faults, *odds = (
-        np.concatenate(parts)
-        for parts in zip(
-            *(
-                [each[seen.sides[side]] for each in (seen.spans, *verdict[:4])]
-                for seen, _, verdict in pieces
-            ),
-            strict=True,
-        )
+    by_piece = (
+        [column[seen.sides[side]] for column in (seen.spans, *verdict[:4])]
+        for seen, _, verdict in pieces
     )
+    spans, weights, faults, *odds = map(np.concatenate, zip(*by_piece, strict=True))
     terms = pieces[0].lexical.reference if side else pieces[0].lexical.hypothesis
     of_tokens, word_spans = _join_tokens(text, spans, terms.spans)
     total, lost = np.bincount(of_tokens, weights), np.bincount(of_tokens, weights * faults)
@@ -132,10 +127,8 @@ def _matches(
     for word, tokens in groupby(range(len(chosen)), own.of_tokens.tolist().__getitem__):
         choices = [chosen[token] for token in tokens]
         partner = max(choices, key=choices.count)
-        left, right = (
-            _span(pair[0], own.spans[word].tolist()),
-            _span(pair[1], other.spans[partner].tolist()),
-        )
+        left = _span(pair[0], own.spans[word].tolist())
+        right = _span(pair[1], other.spans[partner].tolist())
         if partner >= 0 and not own.flags[word] and left.text and right.text:
             tier = "literal" if left.text.casefold() == right.text.casefold() else "contextual"
             yield Match(tier, left, right, index, float(own.credits[word]))

@@ -28,9 +28,8 @@ def likeness(
     cosines = units[0] @ units[1].transpose(0, 2, 1)
     same = ids[0][:, None] == ids[1]
     overall = cosines[_MATCHING_LAYERS].mean(axis=0)
-    return _one_side(cosines, overall, same), _one_side(
-        cosines.transpose(0, 2, 1), overall.T, same.T
-    )
+    own = _one_side(cosines, overall, same)
+    return own, _one_side(cosines.transpose(0, 2, 1), overall.T, same.T)
 
 
 def _one_side(cosines: Floats, overall: Floats, same: Floats) -> tuple[Floats, Ints]:

@@ -66,10 +66,6 @@ class Deep(NeuralMetric[Batch]):
     def design(self) -> str:
         """Its key in `DESIGNS`."""
 
-    @abstractmethod
-    def match_words(self, hypotheses: Batch, references: Batch, pairs: Places) -> Iterator[Lexical]:
-        """Yield the findings for each pair of places."""
-
     @property
     def head(self) -> Head:
         return fitted_head(self.design)
@@ -83,6 +79,12 @@ class Deep(NeuralMetric[Batch]):
     def encoder(self) -> Encoder:
         usual = DESIGNS[self.design].pretrained._replace(precision=self.precision)
         return self.open_fitted(usual, self.head.encoder)
+
+    def match_words(self, hypotheses: Batch, references: Batch, pairs: Places) -> Iterator[Lexical]:
+        """Yield the findings for each pair of places."""
+        if DESIGNS[self.design].has_reference:
+            return match_words(self.fast, hypotheses, references, pairs)
+        return match_to_sources(self.fast, hypotheses, references, pairs, self.stated_language)
 
     def load_models(self) -> None:
         # Scoring a pair loads the tables too.
@@ -185,9 +187,6 @@ class DeepMT(Deep):
     def design(self) -> str:
         return "english" if self.tag.code == "en" else "multilingual"
 
-    def match_words(self, hypotheses: Batch, references: Batch, pairs: Places) -> Iterator[Lexical]:
-        return match_words(self.fast, hypotheses, references, pairs)
-
     def load_models(self) -> None:
         super().load_models()
         if not self.language and not self.model:
@@ -209,9 +208,6 @@ class QualityEstimate(Deep, SourceMetric[Batch, Batch]):
     """Its `language` is that of the translations, which the sources cannot tell."""
 
     design = "source"
-
-    def match_words(self, hypotheses: Batch, references: Batch, pairs: Places) -> Iterator[Lexical]:
-        return match_to_sources(self.fast, hypotheses, references, pairs, self.stated_language)
 
     def prepare_sources(self, batch: Batch) -> Batch:
         return batch

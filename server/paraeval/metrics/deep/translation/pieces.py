@@ -96,7 +96,6 @@ def _shared_so_far(ids: Ints, other: Ints) -> Ints:
     ranked = ids[order]
     earlier_copies = np.arange(len(ids)) - ranked.searchsorted(ranked)
     shared = np.zeros(len(ids) + 1, np.int64)
-    shared[order + 1] = earlier_copies < other.searchsorted(ranked, "right") - other.searchsorted(
-        ranked
-    )
+    their_copies = other.searchsorted(ranked, "right") - other.searchsorted(ranked)
+    shared[order + 1] = earlier_copies < their_copies
     return shared.cumsum()

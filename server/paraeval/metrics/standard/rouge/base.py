@@ -14,27 +14,19 @@ from paraeval.metrics.contract import Pairing
 from paraeval.metrics.shared.ngrams import each_reference
 from paraeval.metrics.shared.overlap import Overlap, combine, needed_pairs
 from paraeval.metrics.standard.rouge.counts import REFERENCE_SIZE, perl_best, perl_values, rates
-from paraeval.metrics.standard.rouge.irregular import irregular_forms
-from paraeval.metrics.standard.rouge.stopwords import StopWords, read_stop_words
 from paraeval.metrics.standard.rouge.tokens import Reading, Tokenize
+from paraeval.metrics.standard.rouge.word_lists import WordList, irregular_forms, read_stop_words
 from paraeval.terms.stems import stemmed_languages, stemmer_name
 from paraeval.text.batch import Batch
 from paraeval.text.scripts import has_dotless_i
-from paraeval.text.sentence_marks import marks_as_newlines
-from paraeval.text.sentences import Split
+from paraeval.text.sentences import Split, marks_as_newlines
 from paraeval_client.errors import InputError
 
 Read = TypeVar("Read", bound="HasOffsets")
 Refs = Literal["best", "mean", "first", "pooled"]
 
 # Rare options stay out of the signature until they are used.
-_UNSAID = {
-    ("stopwords", "none"),
-    ("max_words", None),
-    ("max_bytes", None),
-    ("compat", "none"),
-    ("exceptions", True),
-}
+_UNSAID = ("stopwords", "max_words", "max_bytes", "compat", "exceptions")
 
 
 class HasOffsets(Protocol):
@@ -164,11 +156,11 @@ class Rouge(Overlap[Read]):
             settings["stopwords"] = self.reading.stop_words.checksum
         if self.perl and self.stem and self.exceptions:
             settings["exceptions"] = irregular_forms().checksum
-        return {name: value for name, value in settings.items() if (name, value) not in _UNSAID}
+        unused = {name for name in _UNSAID if settings[name] == getattr(Rouge, name)}
+        return {name: value for name, value in settings.items() if name not in unused}
 
-    def _stop_words(self) -> StopWords | None:
+    def _stop_words(self) -> WordList | None:
         if self.stopwords == "none":
             return None
-        return self.resources.load(
-            self.resources.locate("stopwords", self.stopwords), read_stop_words
-        )
+        path = self.resources.locate("stopwords", self.stopwords)
+        return self.resources.load(path, read_stop_words)

@@ -4,7 +4,7 @@ import numpy as np
 
 from paraeval.arrays import FloatMatrix, Floats, Ints
 from paraeval.metrics.contract import Pairing
-from paraeval.metrics.shared.overlap import PRECISION, RECALL, F
+from paraeval.metrics.shared.overlap import PRECISION, RECALL, F, first_best
 from paraeval.runtime.kernels import kernel
 from paraeval.stats.f_measure import f_measure
 
@@ -13,15 +13,10 @@ HITS, HYPOTHESIS_SIZE, REFERENCE_SIZE = range(3)
 _PERL_DECIMALS = 5
 
 
-def with_sizes(hits: Ints, left: Ints, right: Ints, pairs: Pairing, order: int = 1) -> Floats:
-    """Return counts. A text's size is its number of n-grams, from its side's token offsets."""
-    return _with_sizes(hits, left, right, pairs.hypotheses, pairs.references, order)
-
-
 @kernel
-def _with_sizes(
-    hits: Ints, left: Ints, right: Ints, hypotheses: Ints, references: Ints, order: int
-) -> FloatMatrix:
+def with_sizes(hits: Ints, left: Ints, right: Ints, pairs: Pairing, order: int) -> FloatMatrix:
+    """Return counts. A text's size is its number of n-grams, from its side's token offsets."""
+    hypotheses, references, _ = pairs
     counts = np.empty((len(hits), 3))
     for pair in range(len(hits)):
         hypothesis, reference = hypotheses[pair], references[pair]
@@ -56,9 +51,7 @@ def perl_values(values: Floats) -> Floats:
 def perl_best(counts: Floats, offsets: Ints, *, rounded: bool) -> Floats:
     """Return the counts of each segment's first reference with the highest recall."""
     recalls = counts[:, HITS] / np.maximum(counts[:, REFERENCE_SIZE], 1)
-    segments = np.arange(len(offsets) - 1).repeat(np.diff(offsets))
-    order = np.lexsort((-(_as_printed(recalls) if rounded else recalls), segments))
-    return counts[order[offsets[:-1]]]
+    return counts[first_best(_as_printed(recalls) if rounded else recalls, offsets)]
 
 
 def _as_printed(values: Floats) -> Floats:

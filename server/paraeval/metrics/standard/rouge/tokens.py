@@ -6,8 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from paraeval.arrays import Ints
-from paraeval.metrics.standard.rouge.irregular import irregular_forms
-from paraeval.metrics.standard.rouge.stopwords import StopWords
+from paraeval.metrics.standard.rouge.word_lists import WordList, irregular_forms
 from paraeval.terms.porter import porter_ids
 from paraeval.terms.stems import exception_table, stem_ids
 from paraeval.text.batch import Batch
@@ -32,7 +31,7 @@ class Reading(NamedTuple):
     stem: bool
     language: str | None
     exceptions: bool
-    stop_words: StopWords | None
+    stop_words: WordList | None
     max_words: int | None
     max_bytes: int | None
     dotless_i: bool
@@ -57,7 +56,7 @@ def read_tokens(batch: Batch, reading: Reading) -> Tokens:
     ids = _stems(batch, words, reading) if reading.stem else words.ids
     if reading.stop_words is None:
         return Tokens(ids, words.offsets)
-    kept = reading.stop_words.places_kept(words.ids)
+    kept = _places_kept(words, reading.stop_words)
     return Tokens(ids[kept], kept.searchsorted(words.offsets))
 
 
@@ -69,7 +68,7 @@ def read_summaries(batch: Batch, reading: Reading, split: Split) -> Summaries:
     batch, words = _read_words(batch, reading)
     bounds = np.append(mark_sentences(batch, words, split), True).nonzero()[0]
     if reading.stop_words:
-        bounds = np.unique(reading.stop_words.places_kept(words.ids).searchsorted(bounds))
+        bounds = np.unique(_places_kept(words, reading.stop_words).searchsorted(bounds))
     return Summaries(ids, offsets, bounds, bounds.searchsorted(offsets), *counted)
 
 
@@ -82,10 +81,14 @@ def _read_words(batch: Batch, reading: Reading) -> tuple[Batch, Words]:
     return batch, batch.shared(find_ascii_words, not reading.perl)
 
 
+def _places_kept(words: Words, stop_words: WordList) -> Ints:
+    return np.flatnonzero(~np.isin(words.ids, stop_words.ids))
+
+
 def _stems(batch: Batch, words: Words, reading: Reading) -> Ints:
     if not reading.perl:
         return stem_ids(batch, words, reading.language, _SHORTEST_STEMMED)
-    known = irregular_forms().table if reading.exceptions else exception_table({})
+    known = irregular_forms().ids if reading.exceptions else exception_table({})
     return porter_ids(batch, words, "rouge155", _SHORTEST_STEMMED, known)
 
 
@@ -95,9 +98,8 @@ def _shorten_all(batch: Batch, reading: Reading) -> Batch:
 
 def _shorten(text: str, reading: Reading) -> str:
     if reading.max_words:
-        return first_words(
-            text, reading.max_words, _PERL_SPACED_WORD if reading.perl else SPACED_WORD
-        )
+        word = _PERL_SPACED_WORD if reading.perl else SPACED_WORD
+        return first_words(text, reading.max_words, word)
     lines, room = [], reading.max_bytes or 0
     for line in text.encode().replace(b"\r\n", b"\n").split(b"\n"):
         lines.append(line[:room])

@@ -8,53 +8,27 @@ import numpy as np
 
 from paraeval.arrays import Bools, ByteMatrix, Bytes, FloatMatrix, Floats, Ints
 from paraeval.metrics.contract import Pairing
-from paraeval.metrics.shared.lcs import (
-    ALL_BITS,
-    BLOCK,
-    LOW_BIT,
-    NO_BITS,
-    Bits,
-    advance,
-    clear,
-    enter,
-    longest,
-    look_up,
-    set_masks,
-    sparse_table,
-)
+from paraeval.metrics.shared import lcs
+from paraeval.metrics.shared.lcs import ALL_BITS, BLOCK, LOW_BIT, NO_BITS, Bits, longest
 from paraeval.metrics.standard.rouge.counts import HITS, HYPOTHESIS_SIZE, REFERENCE_SIZE
 from paraeval.metrics.standard.rouge.tokens import Summaries
 from paraeval.metrics.standard.rouge.weighted import mark_weighted, run_weights
 from paraeval.runtime.kernels import inner_kernel, kernel
 from paraeval.text.bits import highest_bit
-from paraeval.text.hash_tables import find_slot
-
-
-def union_counts(
-    left: Summaries, right: Summaries, pairs: Pairing, power: float, stop: Bytes
-) -> Floats:
-    weights = np.empty(0) if power == 1 else run_weights(_most_tokens(left, right, pairs), power)
-    return _union_counts(left, right, pairs.hypotheses, pairs.references, weights, stop)
-
-
-def _most_tokens(left: Summaries, right: Summaries, pairs: Pairing) -> int:
-    return max(longest(left.offsets, pairs.hypotheses), longest(right.offsets, pairs.references))
+from paraeval.text.hashing import find_slot
 
 
 @kernel
-def _union_counts(
-    left: Summaries,
-    right: Summaries,
-    hypotheses: Ints,
-    references: Ints,
-    weights: Floats,
-    stop: Bytes,
+def union_counts(
+    left: Summaries, right: Summaries, pairs: Pairing, power: float, stop: Bytes
 ) -> FloatMatrix:
-    """Empty `weights` stand for the plain subsequence."""
+    hypotheses, references, _ = pairs
     left_ids, left_offsets, left_bounds, left_firsts, left_counted, left_counted_offsets = left
     ids, offsets, bounds, firsts, counted, counted_offsets = right
     width, height = longest(left_offsets, hypotheses), longest(offsets, references)
-    keys, masks = sparse_table(height), sparse_table(height)
+    # Empty weights stand for the plain subsequence.
+    weights = np.empty(0) if power == 1 else run_weights(max(width, height), power)
+    keys, masks = lcs.sparse_table(height), lcs.sparse_table(height)
     supply, demand = np.zeros(len(keys), np.uint64), np.zeros(len(keys), np.uint64)
     across, down = np.empty(width, np.uint64), np.empty(height, np.uint64)
     columns, cursors = np.empty(width, np.uint64), np.empty(width, np.int64)
@@ -62,8 +36,8 @@ def _union_counts(
     counts = np.zeros((len(hypotheses), 3))
     for pair in range(len(counts)):
         hypothesis, reference = hypotheses[pair], references[pair]
-        rows = enter(keys, ids, offsets[reference], offsets[reference + 1], down)
-        look_up(keys, left_ids, left_offsets[hypothesis], left_offsets[hypothesis + 1], across)
+        rows = lcs.enter(keys, ids, offsets[reference], offsets[reference + 1], down)
+        lcs.look_up(keys, left_ids, left_offsets[hypothesis], left_offsets[hypothesis + 1], across)
         size = _tally(supply, keys, down[:rows], left_counted, left_counted_offsets, hypothesis)
         _tally(demand, keys, down[:rows], counted, counted_offsets, reference)
         others = left_bounds[left_firsts[hypothesis] : left_firsts[hypothesis + 1] + 1]
@@ -77,14 +51,14 @@ def _union_counts(
             counts[pair, HITS] += _take_hits(slots, marks, supply, demand, weights)
             counts[pair, REFERENCE_SIZE] += weights[len(slots)] if len(weights) else len(slots)
         counts[pair, HYPOTHESIS_SIZE] = weights[size] if len(weights) else size
-        clear(keys, down, 0, rows)
+        lcs.clear(keys, down, 0, rows)
     return counts
 
 
 @inner_kernel
 def _tally(tallies: Bits, keys: Bits, slots: Bits, ids: Ints, offsets: Ints, text: int) -> int:
     """Count how often a text has each word in `slots`, and return its length."""
-    clear(tallies, slots, 0, len(slots))
+    lcs.clear(tallies, slots, 0, len(slots))
     for at in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
         tallies[find_slot(keys, keys, ids[at])] += LOW_BIT
     return int(offsets[text + 1] - offsets[text])
@@ -128,12 +102,12 @@ def _mark_common(
     for step in range(2 * last + 1):
         block = last - abs(last - step)
         first, end = block * BLOCK, min(block * BLOCK + BLOCK, len(sentence))
-        set_masks(masks, sentence, first, end)
+        lcs.set_masks(masks, sentence, first, end)
         for other in range(len(bounds) - 1):
             start = bounds[other] - base
-            advance(masks, across, start, cursors[other], carries, block, block + 1, columns)
+            lcs.advance(masks, across, start, cursors[other], carries, block, block + 1, columns)
         marked = _climb(masks, across, bounds, columns, cursors) if step >= last else NO_BITS
-        clear(masks, sentence, first, end)
+        lcs.clear(masks, sentence, first, end)
         for at in range(end - first):
             marks[first + at] = marked >> np.uint64(at) & LOW_BIT
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, cast
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from paraeval.metrics.standard.rouge.weighted import weighted_counts
 from paraeval.runtime.caller import check_caller, stop_flag
 from paraeval.runtime.kernels import kernel
 from paraeval.text.batch import Batch
-from paraeval.text.hashing import EMPTY, extend
+from paraeval.text.hashing import pair_id
 from paraeval.text.tokens import Tokens
 
 _MOST_SKIPPED = 4
@@ -48,13 +48,12 @@ class RougeS(Rouge[SkipBigrams]):
     perl_ranks_rounded: ClassVar[bool] = True
 
     def prepare(self, batch: Batch) -> SkipBigrams:
-        return self.unmarked(batch).shared(
-            _read_skip_bigrams, self.reading, self.name == "rougeSU4"
-        )
+        with_unigrams = self.name == "rougeSU4"
+        return self.unmarked(batch).shared(_read_skip_bigrams, self.reading, with_unigrams)
 
     def count(self, hypotheses: SkipBigrams, references: SkipBigrams, pairs: Pairing) -> Floats:
         hits = clipped_matches(hypotheses.units, references.units, pairs, 1).ravel()
-        return with_sizes(hits, hypotheses.units.offsets, references.units.offsets, pairs)
+        return with_sizes(hits, hypotheses.units.offsets, references.units.offsets, pairs, 1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,12 +72,12 @@ class RougeL(Rouge[Tokens | Summaries]):
     def count(
         self, hypotheses: Tokens | Summaries, references: Tokens | Summaries, pairs: Pairing
     ) -> Floats:
-        if isinstance(hypotheses, Summaries):
+        if isinstance(hypotheses, Summaries) or isinstance(references, Summaries):
             return _stoppable(union_counts, hypotheses, references, pairs, self.power)
-        sides = (*hypotheses, *cast(Tokens, references), pairs.hypotheses, pairs.references)
         if self.power != 1:
-            return _stoppable(weighted_counts, *sides, self.power)
-        return with_sizes(lcs_lengths(*sides), hypotheses.offsets, references.offsets, pairs)
+            return _stoppable(weighted_counts, hypotheses, references, pairs, self.power)
+        hits = lcs_lengths(hypotheses, references, pairs)
+        return with_sizes(hits, hypotheses.offsets, references.offsets, pairs, 1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,11 +103,11 @@ def _stoppable(count: Callable[..., Floats], *arguments: object) -> Floats:
 
 def _read_skip_bigrams(batch: Batch, reading: Reading, with_unigrams: bool) -> SkipBigrams:
     ids, offsets = batch.shared(read_tokens, reading)
-    return SkipBigrams(offsets, Tokens(*_skip_bigrams(ids, offsets, with_unigrams, reading.perl)))
+    return SkipBigrams(offsets, _skip_bigrams(ids, offsets, with_unigrams, reading.perl))
 
 
 @kernel
-def _skip_bigrams(ids: Ints, texts: Ints, with_unigrams: bool, perl: bool) -> tuple[Ints, Ints]:
+def _skip_bigrams(ids: Ints, texts: Ints, with_unigrams: bool, perl: bool) -> Tokens:
     units = np.empty(len(ids) * (_MOST_SKIPPED + 1 + with_unigrams), np.int64)
     offsets, count = np.zeros(len(texts), np.int64), 0
     for text in range(len(texts) - 1):
@@ -119,7 +118,7 @@ def _skip_bigrams(ids: Ints, texts: Ints, with_unigrams: bool, perl: bool) -> tu
                 units[count] = ids[first]
                 count += 1
             for second in range(first + 1, min(end, first + _MOST_SKIPPED + 2)):
-                units[count] = extend(extend(EMPTY, ids[first]), ids[second])
+                units[count] = pair_id(ids[first], ids[second])
                 count += 1
         offsets[text + 1] = count
-    return units[:count], offsets
+    return Tokens(units[:count], offsets)

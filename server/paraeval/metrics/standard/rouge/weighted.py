@@ -3,25 +3,22 @@
 import numpy as np
 
 from paraeval.arrays import Bools, Bytes, FloatMatrix, Floats, Ints
+from paraeval.metrics.contract import Pairing
 from paraeval.metrics.shared.lcs import BLOCK, LOW_BIT, NO_BITS, TOP, Bits, longest
 from paraeval.metrics.standard.rouge.counts import HITS, HYPOTHESIS_SIZE, REFERENCE_SIZE
 from paraeval.runtime.kernels import inner_kernel, kernel
+from paraeval.text.tokens import Tokens
 
 _BLOCK_SHIFT = np.uint64(6)
 
 
 @kernel
 def weighted_counts(
-    left: Ints,
-    left_offsets: Ints,
-    right: Ints,
-    right_offsets: Ints,
-    hypotheses: Ints,
-    references: Ints,
-    power: float,
-    stop: Bytes,
+    lefts: Tokens, rights: Tokens, pairs: Pairing, power: float, stop: Bytes
 ) -> FloatMatrix:
     """The counts are void if another thread sets `stop[0]`, which cuts the work short."""
+    (left, left_offsets), (right, right_offsets) = lefts, rights
+    hypotheses, references, _ = pairs
     width = longest(left_offsets, hypotheses)
     weights = run_weights(max(width, longest(right_offsets, references)), power)
     scores, runs = np.empty(width), np.empty(width, np.int64)
@@ -36,7 +33,7 @@ def weighted_counts(
     return counts
 
 
-@kernel
+@inner_kernel
 def run_weights(most: int, power: float) -> Floats:
     weights = np.empty(most + 1)
     for length in range(most + 1):

@@ -31,10 +31,8 @@ def lay_beams(rows: int, columns: int) -> tuple[IntMatrix, IntMatrix, int]:
         diagonal = math.floor(max(row, 1) * ratio)
         low, high = max(0, diagonal - half) if row else 0, min(columns + 1, diagonal + half)
         beam[LOW, row], beam[HIGH, row] = low, high
-        mirrored[LOW, rows - row], mirrored[HIGH, rows - row] = (
-            columns + 1 - high,
-            columns + 1 - low,
-        )
+        mirrored[LOW, rows - row] = columns + 1 - high
+        mirrored[HIGH, rows - row] = columns + 1 - low
         stride = max(stride, high - low + 1)
     return beam, mirrored, stride
 

@@ -48,7 +48,7 @@ class Ter(SacreMetric[Words]):
         return Words(spaced.shared(split_tokens, "none"), again.shared(split_tokens, "none"))
 
     def compare(self, hypotheses: Words, references: Words, pairing: Pairing) -> Ints:
-        return _statistics(*hypotheses.as_hypotheses, *references.as_references, *pairing)
+        return _statistics(hypotheses.as_hypotheses, references.as_references, pairing)
 
     @property
     def width(self) -> int:
@@ -113,15 +113,9 @@ class Ter(SacreMetric[Words]):
 
 
 @kernel
-def _statistics(
-    left: Ints,
-    left_offsets: Ints,
-    right: Ints,
-    right_offsets: Ints,
-    hypotheses: Ints,
-    references: Ints,
-    groups: Ints,
-) -> IntMatrix:
+def _statistics(lefts: Tokens, rights: Tokens, pairing: Pairing) -> IntMatrix:
+    (left, left_offsets), (right, right_offsets) = lefts, rights
+    hypotheses, references, groups = pairing
     rows = np.empty((len(hypotheses), _WIDTH), np.int64)
     for segment in range(len(rows)):
         hypothesis = left[left_offsets[hypotheses[segment]] : left_offsets[hypotheses[segment] + 1]]

@@ -158,7 +158,6 @@ def _wins_tie(candidates: IntMatrix, each: int, best: int) -> bool:
         return False
     for column in range(3):
         if candidates[each, column] != candidates[best, column]:
-            return bool(
-                (candidates[each, column] > candidates[best, column]) == (column == _LENGTH)
-            )
+            is_greater = candidates[each, column] > candidates[best, column]
+            return bool(is_greater == (column == _LENGTH))
     return False
