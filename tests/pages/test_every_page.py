@@ -126,7 +126,7 @@ def test_a_match_that_a_stronger_one_hides_still_has_its_partner(visit, tmp_path
 def test_a_long_table_keeps_its_heading_in_view(visit, write_page, rows, width):
     text = " ".join(row["references"][0] for row in rows[:40:4])
     page = visit(write_page("explain", "-H", text.replace("the", "no"), "-r", text), width)
-    table = page.locator("table").first
+    table = page.locator(".words").first
     table.locator("tbody tr").nth(60).evaluate("(row) => row.scrollIntoView({block: 'center'})")
     heading = table.locator("thead").bounding_box()
     assert table.locator("tbody tr").first.bounding_box()["y"] < -100 < -1 < heading["y"] < 400

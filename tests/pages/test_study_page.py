@@ -54,9 +54,10 @@ def test_each_systems_dot_has_a_name_that_covers_no_other(visit, write_page, wri
     labels = page.locator(".systems svg").first.locator(".dot text")
     assert sorted(labels.all_text_contents()) == sorted(names)
     boxes = labels.evaluate_all("(all) => all.map((label) => label.getBoundingClientRect())")
+    frame = page.locator(".systems svg").first.evaluate("(svg) => svg.getBoundingClientRect()")
+    assert all(frame["top"] <= box["top"] and box["right"] <= frame["right"] for box in boxes)
     for one, other in itertools.combinations(boxes, 2):
-        is_beside = one["right"] <= other["left"] + 1 or other["right"] <= one["left"] + 1
-        assert is_beside or abs(one["y"] - other["y"]) > 0.75 * one["height"]
+        assert abs(one["y"] - other["y"]) > 0.75 * one["height"]
     page.hover(".dot[data-name=system-7] circle")
     assert page.locator(".partner").all_text_contents() == [page.text_content(".partner")] * 2
     assert page.inner_text("#caption").startswith("system-7: m 0.")
@@ -72,5 +73,49 @@ def test_the_top_paraphrases_are_content_words(visit, write_page, data, tmp_path
     assert listed == ["purchased", "bought"]
 
 
-def test_ranks_are_explained(page):
-    assert "share a rank until" in page.locator("section", has_text="ranked by").first.inner_text()
+def test_every_heading_of_the_tables_is_defined(page):
+    headings = set(page.locator("section > .scrolls:has(.plot) th.number").all_text_contents())
+    assert {"rank", "Pearson", "Kendall", "soft acc.", "95% interval"} <= headings
+    defined = set(page.locator("#definitions dt").all_text_contents())
+    assert {heading.removeprefix("95% ") for heading in headings} <= defined
+
+
+def test_the_page_gives_one_answer_first_where_the_levels_differ(visit, write_page, write_rows):
+    """`fine` follows people within each item, and `coarse` knows only how good each system is."""
+    draw, rows = random.Random(0), []
+    for item, system in itertools.product(range(30), range(8)):
+        human = system / 8 + draw.gauss(0, 1)
+        scores = {"coarse": system, "fine": human - system / 5}
+        rows.append({"system": f"s{system}", "item": item, "h": human} | scores)
+    words = ["correlate", write_rows(rows), "--human", "h", "--scores", "coarse", "fine"]
+    page = visit(write_page(*words, "--resamples", 100))
+    answer = page.inner_text("h1")
+    assert answer.startswith("Within items, fine agrees best with h")
+    assert answer.endswith("Its lead over coarse is significant.")
+    tables = page.locator("section:has(.plot)").all()
+    winners = [table.locator("tbody th").first.inner_text() for table in tables]
+    assert (winners[0], winners[-1]) == ("fine", "coarse")
+    assert tables[0].locator("h2").inner_text().startswith("Within items")
+    assert tables[0].locator("td.number").nth(1).inner_text() in answer
+
+
+def test_the_examples_say_when_their_marks_are_another_metrics(page):
+    assert page.is_hidden("#marked-by")
+    page.select_option("[name=metric]", "ter")
+    assert page.locator("#marked-by:visible bdi").all_text_contents() == ["ter", "paraeval-mt++"]
+
+
+def test_long_names_stay_apart_and_crowded_dots_all_have_labels(visit, write_page, write_rows):
+    metrics = [f"{name}:an_option=its_long_value,another=the_same" for name in ("first", "second")]
+    names = [f"experiments/run-{number}/checkpoint-final/output.txt" for number in range(40)]
+    data = write_rows(
+        {"system": name, "item": item, "h": min(at, 1) + item} | dict.fromkeys(metrics, min(at, 1))
+        for at, name in enumerate(names)
+        for item in range(2)
+    )
+    page = visit(
+        write_page("correlate", data, "--human", "h", "--scores", *metrics, "--resamples", 0)
+    )
+    assert page.locator("figcaption").all_text_contents() == metrics * 2
+    labels = page.locator(".systems svg").first.locator(".dot text").all_text_contents()
+    assert sorted(labels) == sorted(f"run-{number}" for number in range(40))

@@ -1,6 +1,7 @@
 """The page of `compare` and `analyse`."""
 
 import json
+import random
 import re
 
 import pytest
@@ -11,6 +12,8 @@ from paraeval.cli import systems_page as reports
 from paraeval.studies.pages import matching, sampling, standings
 from paraeval.studies.reading.systems import Outputs
 from tests.servers import running_server
+from tests.shared_data import shared
+from tools.datasets.files import read_judgments
 
 METRICS = ["paraeval-mt++", "ter"]
 FLAGS = ["-m", *METRICS, "--group-by", "domain"]
@@ -19,7 +22,7 @@ EVERY_CARD = """() => {
   for (;;) {
     for (const card of document.querySelectorAll("article")) {
       const [item, verdict] = [...card.firstChild.children].map((each) => each.textContent);
-      cards.push([item.split(" ")[0], verdict]);
+      cards.push([Number(item.split(" ")[1]), verdict]);
     }
     const next = document.querySelector("#pager span + button");
     if (!next || next.disabled) return cards;
@@ -64,7 +67,7 @@ def choose(page, **choices):
 
 
 def items(page):
-    return {int(item.removeprefix("s")) for item, _ in page.evaluate(EVERY_CARD)}
+    return {number for number, _ in page.evaluate(EVERY_CARD)}
 
 
 def cells(page, table):
@@ -159,7 +162,7 @@ def test_any_two_systems_show_all_segments_by_their_difference(page, comparison,
     choose(page, a="faulty", b="second", metric=metric)
     scores = {system.name: system.metrics[metric] for system in comparison.systems}
     pairs = zip(scores["faulty"].segments, scores["second"].segments, strict=True)
-    expected = {f"s{item}": sign * (a - b) for item, (a, b) in enumerate(pairs, 1)}
+    expected = {item: sign * (a - b) for item, (a, b) in enumerate(pairs, 1)}
     shown = {}
     for item, verdict in page.evaluate(EVERY_CARD):
         name, *_, margin = verdict.split()
@@ -280,6 +283,154 @@ def test_the_gap_is_analyses_as_seen_from_a_and_its_rows_filter(either_page, ana
     assert [row[0] for row in rows] == [part.label for part in gap.words][::sign]
     page.click(f"[data-parts=words] button >> text='{rows[0][0]}'")
     assert page.locator(".hit").first.text_content().lower() == rows[0][0].lower()
+
+
+def test_a_row_of_words_opens_the_segments_that_it_counts_however_they_spell_it(
+    visit, write_page, write_rows
+):
+    spellings = ["fünf", "5", "Fünf", "sechs", "fünfzig", "5 oder fünf"]
+    references = [f"Wir sahen {spellings[at % 6]} Boote im Hafen." for at in range(60)]
+    data = write_rows(
+        {"system": system, "item": at, "hypothesis": text, "references": [reference]}
+        | {"source": "We saw fünf boats."}
+        for at, reference in enumerate(references)
+        for system, text in [("exact", reference), ("vague", "Wir sahen Boote im Hafen.")]
+    )
+    page = visit(write_page("analyse", "--data", data, "-l", "de"))
+    page.click("#wording summary")
+    assert ["fünf", "50"] in [row[:2] for row in cells(page, "[data-parts=words]")]
+    page.click("[data-parts=words] button >> text='fünf'")
+    assert page.inner_text("#count").startswith("40 of 60 segments, for the 50 times")
+    assert set(page.locator(".hit").all_text_contents()) == {"fünf", "5", "Fünf"}
+    page.reload()
+    page.wait_for_selector("article")
+    assert items(page) == {at + 1 for at in range(60) if at % 6 in (0, 1, 2, 5)}
+    page.click("#clear")
+    assert page.inner_text("#count b") == "60 segments"
+
+
+@pytest.mark.parametrize("name", ["wmt21-ted-mqm-ende", "wmt21-ted-mqm-zhen", "wmt24-esa-enzh"])
+def test_on_real_outputs_every_row_of_words_opens_as_many_as_it_counts(
+    visit, write_page, write_rows, name
+):
+    shared("judgments")
+    rows = [row for row in read_judgments(name) if not row["is_human"]]
+    systems = sorted({row["system"] for row in rows})[:2]
+    data = write_rows(row for row in rows if row["system"] in systems)
+    page = visit(write_page("analyse", "--data", data, "-m", "chrf", "--resamples", 0))
+    opened = page.locator(":is([data-parts=words], [data-parts=phrases]) tbody tr").evaluate_all(
+        """(rows) => rows.map((row) => {
+          row.querySelector("button").click();
+          const cards = [...document.querySelectorAll("article")];
+          const count = document.querySelector("#count").textContent;
+          return [row.cells[1].textContent, count, cards.every((card) => card.querySelector(".hit"))];
+        })"""
+    )
+    assert len(opened) > 20
+    for times, count, is_marked in opened:
+        assert f"for the {times} times" in count
+        assert is_marked
+
+
+def test_a_segment_has_the_terminals_number_and_can_be_gone_to(cli_json, page, data, rows):
+    [faulty] = (s for s in cli_json("analyse", "--data", data)["systems"] if s["name"] == "faulty")
+    finding = faulty["findings"][-1]
+    choose(page, problem="none", group="news")
+    for typed in (str(finding["segment"]), finding["item"]):
+        page.fill("[name=segment]", typed)
+        [title] = page.locator("article .item").all_text_contents()
+        assert title.startswith(f"segment {finding['segment']} · item {finding['item']}")
+        assert rows[4 * finding["segment"] - 1]["references"][0] in page.text_content("article")
+
+
+def test_chance_above_an_interval_without_zero_is_explained(visit, write_page, write_rows):
+    draw, reference = random.Random(0), "The ferry leaves at noon."
+    noise = [draw.gauss(0, 1) for _ in range(20)]
+    wavering = [*noise, *(-value for value in noise)]
+    spread = (sum(value**2 for value in wavering) / 40) ** 0.5 / 40**0.5
+    # One lead is 2.3 standard errors, which one test passes but not the 15 among six systems.
+    leads = {"base": 0, "near": 2.3 * spread, "far": 50} | dict.fromkeys("xyz", 0)
+    data = write_rows(
+        {"system": name, "item": at, "hypothesis": reference, "references": [reference]}
+        | {"m": lead + value * (name == "near")}
+        for name, lead in leads.items()
+        for at, value in enumerate(wavering)
+    )
+    page = visit(write_page("compare", "--data", data, "--scores", "m"))
+    choose(page, a="near", b="base")
+    assert cells(page, "#verdicts")[1][1] == "could be chance"
+    assert float(re.search(r"\[(.*),", page.inner_text("#whole-gap"))[1]) > 0
+    assert "allows for every pair" in page.inner_text("#gap .notice:visible")
+    for other in ("far", "x"):
+        choose(page, a=other)
+        assert page.locator("#gap .notice:visible").count() == 0
+
+
+def test_a_problems_count_opens_its_worst_cases_first(page, comparison):
+    [faulty] = (system for system in comparison.systems if system.name == "faulty")
+    page.click("[data-system=faulty][data-problem=any]")
+    numbers = [number for number, _ in page.evaluate(EVERY_CARD)]
+    scores = [round(faulty.metrics[METRICS[0]].segments[number - 1], 3) for number in numbers]
+    assert scores == sorted(scores)
+    assert scores[0] == 0 < scores[-1]
+
+
+def test_on_a_phone_every_problem_is_in_view_and_a_wide_table_says_that_it_scrolls(
+    visit, write_page, data
+):
+    page = visit(write_page("compare", "--data", data, *FLAGS), width=390)
+    label = "(each) => getComputedStyle(each, '::before').content"
+    counts = page.locator("#problems td:has(button)").all()
+    assert len(counts) > 3
+    for count in counts:
+        box = count.bounding_box()
+        assert 0 <= box["x"] < box["x"] + box["width"] <= 390
+        assert count.evaluate(label) != "none"
+        assert count.get_attribute("data-label") in page.text_content("#problems thead")
+    assert "scroll sideways" in page.locator(".standing:visible > .scrolls").evaluate(label)
+
+
+def test_the_focus_never_goes_under_the_pickers(page):
+    page.locator("article mark[tabindex='0']").nth(20).focus()
+    for _ in range(45):
+        page.keyboard.press("Shift+Tab")
+        focus, bar = (page.locator(each).bounding_box() for each in (":focus", ".pickers"))
+        if page.locator(".pickers :focus").count():
+            break
+        assert focus["y"] >= bar["y"] + bar["height"]
+    assert page.locator("#segments :focus").count() == 0
+
+
+def test_a_reference_shows_which_system_matched_each_word(visit, write_page, write_rows):
+    outputs = {"one": "Ferries leave Leeds.", "other": "Ferries leave daily."}
+    data = write_rows(
+        {"system": system, "hypothesis": text, "references": ["Ferries leave Leeds daily, often."]}
+        for system, text in outputs.items()
+    )
+    page = visit(
+        write_page("compare", "--data", data, "-m", "paraeval-mt++"), state="a=one&b=other"
+    )
+    reference = page.locator("article dd").first
+    colour = "(mark) => getComputedStyle(mark).backgroundColor"
+    owners = {"by-both": ["Ferries", "leave"], "above": ["Leeds"], "below": ["daily"]}
+    for owner, words in owners.items():
+        assert reference.locator(f".{owner}").all_text_contents() == words
+    assert len({reference.locator(f".{owner}").first.evaluate(colour) for owner in owners}) == 3
+    reference.locator(".by-both").first.hover()
+    assert set(page.locator("#caption > span > bdi").all_text_contents()) == set(outputs)
+
+
+def test_search_takes_straight_and_curly_quotes_alike(visit, write_page, write_rows):
+    texts = ["It isn't “new”.", 'It isn’t "new".', "It is new."]
+    data = write_rows(
+        {"system": system, "item": at, "hypothesis": text, "references": ["It is old."]}
+        for at, text in enumerate(texts)
+        for system in "ab"
+    )
+    page = visit(write_page("compare", "--data", data, "-m", "chrf"))
+    for query in ("isn't", "isn’t", 't "new', "t „new"):
+        page.fill("[name=q]", query)
+        assert items(page) == {1, 2}
 
 
 def test_on_a_phone_the_matrix_keeps_its_row_names(visit, write_page, write_rows):

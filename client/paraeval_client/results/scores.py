@@ -92,7 +92,12 @@ class WordCredit:
     """The word's share of its text's weight."""
     credit: float
     notes: list[str]
-    """What besides its match moved its weight or credit."""
+    """The errors that were found at this word."""
+    losses: dict[str, float] = field(default_factory=dict)
+    """For the `++` metrics, why its credit is below 1. The reasons' shares add up to the rest.
+    A reason that begins with `form:` is an error of the hypothesis that costs every word alike."""
+    cost: float = 0.0
+    """For the `++` metrics, what its losses take off the score. The costs add up to 1 - score."""
 
 
 @dataclass(frozen=True)
@@ -144,6 +149,10 @@ class Explanation(Displayed):
     """For the metrics that predict them, in each text's order."""
     claims: list[Claim] = field(default_factory=list)
     """For the metrics that judge a text statement by statement."""
+    derivation: str = ""
+    """For the `++` metrics, a line on how the score follows from precision, recall and form."""
+    counted_references: list[int] = field(default_factory=list)
+    """The indices of the references that the score rests on, such as only the best."""
 
     def _rows(self) -> list[Row]:
         return self._part_rows("claims" if self.claims else "matches")

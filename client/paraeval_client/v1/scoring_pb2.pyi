@@ -176,7 +176,7 @@ class ExplainRequest(_message.Message):
     def __init__(self, hypothesis: _Optional[str] = ..., references: _Optional[_Iterable[str]] = ..., metric: _Optional[str] = ..., sources: _Optional[_Iterable[str]] = ..., language_sample: _Optional[_Iterable[str]] = ..., force: bool = ...) -> None: ...
 
 class Explanation(_message.Message):
-    __slots__ = ("score", "details", "signature", "hypothesis", "references", "matches", "words", "source", "errors", "claims")
+    __slots__ = ("score", "details", "signature", "hypothesis", "references", "matches", "words", "source", "errors", "claims", "derivation", "counted_references")
     class Span(_message.Message):
         __slots__ = ("start", "end", "text")
         START_FIELD_NUMBER: _ClassVar[int]
@@ -230,20 +230,24 @@ class Explanation(_message.Message):
         severity: str
         def __init__(self, span: _Optional[_Union[Explanation.Span, _Mapping]] = ..., side: _Optional[str] = ..., reference_index: _Optional[int] = ..., probability: _Optional[float] = ..., severity: _Optional[str] = ...) -> None: ...
     class WordCredit(_message.Message):
-        __slots__ = ("span", "side", "reference_index", "weight", "credit", "notes")
+        __slots__ = ("span", "side", "reference_index", "weight", "credit", "notes", "losses", "cost")
         SPAN_FIELD_NUMBER: _ClassVar[int]
         SIDE_FIELD_NUMBER: _ClassVar[int]
         REFERENCE_INDEX_FIELD_NUMBER: _ClassVar[int]
         WEIGHT_FIELD_NUMBER: _ClassVar[int]
         CREDIT_FIELD_NUMBER: _ClassVar[int]
         NOTES_FIELD_NUMBER: _ClassVar[int]
+        LOSSES_FIELD_NUMBER: _ClassVar[int]
+        COST_FIELD_NUMBER: _ClassVar[int]
         span: Explanation.Span
         side: str
         reference_index: int
         weight: float
         credit: float
         notes: _containers.RepeatedScalarFieldContainer[str]
-        def __init__(self, span: _Optional[_Union[Explanation.Span, _Mapping]] = ..., side: _Optional[str] = ..., reference_index: _Optional[int] = ..., weight: _Optional[float] = ..., credit: _Optional[float] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+        losses: _containers.RepeatedCompositeFieldContainer[Result.Detail]
+        cost: float
+        def __init__(self, span: _Optional[_Union[Explanation.Span, _Mapping]] = ..., side: _Optional[str] = ..., reference_index: _Optional[int] = ..., weight: _Optional[float] = ..., credit: _Optional[float] = ..., notes: _Optional[_Iterable[str]] = ..., losses: _Optional[_Iterable[_Union[Result.Detail, _Mapping]]] = ..., cost: _Optional[float] = ...) -> None: ...
     SCORE_FIELD_NUMBER: _ClassVar[int]
     DETAILS_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_FIELD_NUMBER: _ClassVar[int]
@@ -254,6 +258,8 @@ class Explanation(_message.Message):
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     ERRORS_FIELD_NUMBER: _ClassVar[int]
     CLAIMS_FIELD_NUMBER: _ClassVar[int]
+    DERIVATION_FIELD_NUMBER: _ClassVar[int]
+    COUNTED_REFERENCES_FIELD_NUMBER: _ClassVar[int]
     score: float
     details: _containers.RepeatedCompositeFieldContainer[Result.Detail]
     signature: str
@@ -264,7 +270,9 @@ class Explanation(_message.Message):
     source: str
     errors: _containers.RepeatedCompositeFieldContainer[Explanation.ErrorSpan]
     claims: _containers.RepeatedCompositeFieldContainer[Explanation.Claim]
-    def __init__(self, score: _Optional[float] = ..., details: _Optional[_Iterable[_Union[Result.Detail, _Mapping]]] = ..., signature: _Optional[str] = ..., hypothesis: _Optional[str] = ..., references: _Optional[_Iterable[str]] = ..., matches: _Optional[_Iterable[_Union[Explanation.Match, _Mapping]]] = ..., words: _Optional[_Iterable[_Union[Explanation.WordCredit, _Mapping]]] = ..., source: _Optional[str] = ..., errors: _Optional[_Iterable[_Union[Explanation.ErrorSpan, _Mapping]]] = ..., claims: _Optional[_Iterable[_Union[Explanation.Claim, _Mapping]]] = ...) -> None: ...
+    derivation: str
+    counted_references: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, score: _Optional[float] = ..., details: _Optional[_Iterable[_Union[Result.Detail, _Mapping]]] = ..., signature: _Optional[str] = ..., hypothesis: _Optional[str] = ..., references: _Optional[_Iterable[str]] = ..., matches: _Optional[_Iterable[_Union[Explanation.Match, _Mapping]]] = ..., words: _Optional[_Iterable[_Union[Explanation.WordCredit, _Mapping]]] = ..., source: _Optional[str] = ..., errors: _Optional[_Iterable[_Union[Explanation.ErrorSpan, _Mapping]]] = ..., claims: _Optional[_Iterable[_Union[Explanation.Claim, _Mapping]]] = ..., derivation: _Optional[str] = ..., counted_references: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class ListMetricsRequest(_message.Message):
     __slots__ = ()

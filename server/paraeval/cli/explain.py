@@ -35,6 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--system", metavar="NAME", help="if the files hold several")
     text_options.add_metrics(parser, [DEFAULT_METRIC], one=True)
+    parser.add_argument(
+        "--details", action="store_true", help="print every reference, word and claim's evidence"
+    )
     options.add_format(parser)
     options.add_width(parser)
     parser.add_argument("--html", type=Path, metavar="FILE", help="also write it as a web page")
@@ -60,7 +63,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.format == "json":
         print_json(explanation)
     else:
-        print_explanation(explanation, typed, arguments.width)
+        print_explanation(explanation, typed, arguments.width, is_detailed=arguments.details)
 
 
 def _files(arguments: argparse.Namespace) -> list[Path]:

@@ -44,11 +44,9 @@ def write_comparison(
             analysis = _analysed(arguments, scorer, outputs, comparison)
         except ParaEvalError as error:  # A server may offer `compare` alone, or set lower limits.
             tell(f"the page has no problems or gaps: {error}")
-    retester = Retester(
-        partial(scorer.compare, force=True, **resampling(arguments)), outputs, labels
-    )
+    compare = partial(scorer.compare, force=True, **resampling(arguments))
     report = Report(outputs, comparison, groups, analysis, arguments.group_by, arguments.all_pairs)
-    write_systems(arguments.html, report, retester, _matcher(arguments, scorer, outputs, labels))
+    _write(arguments, scorer, report, Retester(compare, outputs, labels))
 
 
 def write_analysis(
@@ -65,14 +63,13 @@ def write_analysis(
     systems = [ComparedSystem(system.name, system.metrics) for system in analysis.systems]
     comparison = retester.paired(systems) or retester.tested(systems)
     report = Report(outputs, comparison, {}, analysis, arguments.group_by, arguments.all_pairs)
-    write_systems(arguments.html, report, retester, _matcher(arguments, scorer, outputs, labels))
+    _write(arguments, scorer, report, retester)
 
 
-def _matcher(
-    arguments: argparse.Namespace, scorer: Any, outputs: Outputs, labels: Mapping[str, str]
-) -> Matcher:
-    sample = sample_of_rows(outputs.references, outputs.sources)
-    return Matcher(scorer.explain, labels, sample, arguments.all_matches)
+def _write(arguments: argparse.Namespace, scorer: Any, report: Report, retester: Retester) -> None:
+    sample = sample_of_rows(report.outputs.references, report.outputs.sources)
+    matcher = Matcher(scorer.explain, retester.labels, sample, arguments.all_matches)
+    write_systems(arguments.html, report, retester, matcher)
 
 
 def _analysed(

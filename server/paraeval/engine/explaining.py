@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any, TypeVar
 
+import numpy as np
+
 from paraeval.metrics.contract import Evidence, Metric
 from paraeval.metrics.with_sources import SourceAndReferenceMetric
 from paraeval.runtime.caller import check_caller
@@ -33,7 +35,7 @@ def explanation(
         for texts in ([hypothesis], [given[index] for index in kept], [source])
     )
     hypothesis, source, *given = Batch([hypothesis, source, *given], normalize=False).texts
-    matches, words, errors, claims = _restore(
+    evidence = _restore(
         metric.evidence_with_source(left, right, origin)
         if isinstance(metric, SourceAndReferenceMetric)
         else metric.evidence(left, right),
@@ -41,8 +43,19 @@ def explanation(
         {at: Original(given[at], text) for at, text in zip(kept, right.texts, strict=True)},
         Original(source, origin.texts[0]),
     )
+    matches, words, errors, claims, derivation, counted = evidence
     verdict = result.score, result.details, result.signature
-    return Explanation(*verdict, hypothesis, given, matches, words, source, [*errors], [*claims])
+    found = matches, words, source, [*errors], [*claims], derivation
+    counted = [kept[at] for at in counted or _counted(metric, left, right)]
+    return Explanation(*verdict, hypothesis, given, *found, counted)
+
+
+def _counted(metric: Metric[Any], hypothesis: Batch, references: Batch) -> list[int]:
+    refs, every = metric.options().get("refs"), np.arange(len(references))
+    if refs == "best" and len(references) > 1:
+        prepared = metric.prepare(hypothesis), metric.prepare(references)
+        return [int(metric.matrix(*prepared, every[:1], every).argmax())]
+    return [0] if refs == "first" else list(range(len(references)))
 
 
 def _restore(
@@ -66,11 +79,6 @@ def _restore(
         text = {"hypothesis": hypothesis, "source": source}.get(part.side, references[index])
         return replace(part, span=text.span(part.span), reference_index=index)
 
-    words, errors = (
-        [restored(word) for word in evidence.words],
-        [restored(error) for error in evidence.errors],
-    )
-
     def restored_claim(claim: Claim) -> Claim:
         index = indices[claim.reference_index]
         own, other = hypothesis, references[index]
@@ -84,4 +92,9 @@ def _restore(
             faults=list(map(own.span, claim.faults)),
         )
 
-    return Evidence(matches, words, errors, list(map(restored_claim, evidence.claims)))
+    return evidence._replace(
+        matches=matches,
+        words=[restored(word) for word in evidence.words],
+        errors=[restored(error) for error in evidence.errors],
+        claims=[restored_claim(claim) for claim in evidence.claims],
+    )

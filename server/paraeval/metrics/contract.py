@@ -50,6 +50,9 @@ class Evidence(NamedTuple):
     words: list[WordCredit]
     errors: Sequence[ErrorSpan] = ()
     claims: Sequence[Claim] = ()
+    derivation: str = ""
+    counted: Sequence[int] = ()
+    """The references that the score rests on. If it is empty, the engine works them out."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,14 +8,16 @@ import numpy as np
 
 from paraeval.alignment.aligner import Prepared, prepare
 from paraeval.alignment.knowledge import knowledge_of
-from paraeval.arrays import FloatMatrix, Ints
+from paraeval.arrays import FloatMatrix, Floats, Ints
 from paraeval.grading.bigrams import Bigrams, bigrams_of
 from paraeval.grading.grades import GradedPair, grade
 from paraeval.grading.observations import observe
 from paraeval.grading.parameters import Parameters, fitted, kind_of
 from paraeval.grading.weighing import VALUES, rate
 from paraeval.metrics.contract import ONE, Evidence, Pairing
-from paraeval.metrics.plus.evidence import Side, explain_pair
+from paraeval.metrics.plus.credits import word_credits
+from paraeval.metrics.plus.derivation import Derivation
+from paraeval.metrics.plus.matches import Side, listed_matches
 from paraeval.metrics.shared.overlap import (
     SEGMENTS,
     WIDTH,
@@ -65,8 +67,7 @@ class Plus(TableMetric[Prepared], Overlap[Prepared]):
 
     def compare(self, hypotheses: Prepared, references: Prepared, pairing: Pairing) -> Ints:
         pairing = needed_pairs(pairing, self.refs)
-        bigrams = bigrams_of(self.paraphrases)
-        values = _rate_pairs(self.index, bigrams, hypotheses, references, pairing, self.parameters)
+        values = self._rate(hypotheses, references, pairing)
         return combine(values, pairing.offsets, self.refs, self.value)
 
     def grade(self, hypotheses: Prepared, one: int, references: Prepared, other: int) -> GradedPair:
@@ -90,18 +91,23 @@ class Plus(TableMetric[Prepared], Overlap[Prepared]):
         return super().settings() | {"lexicon": lexicon.checksum, "fit": fit}
 
     def evidence(self, hypothesis: Batch, references: Batch) -> Evidence:
-        left, right = self.prepare(hypothesis), self.prepare(references)
+        left, right, fit = self.prepare(hypothesis), self.prepare(references), self.parameters
+        read = np.arange(1 if self.refs == "first" else len(references))
+        values = self._rate(left, right, Pairing(read[:1], read, np.array([0, len(read)])))
+        derived = Derivation(values, self.value, self.refs, fit.recall_share)
+        found = Evidence([], [], derivation=derived.line(), counted=derived.counted)
         left_span = span_finder(self._shortened(hypothesis), 0, left.terms.words())
-        found, words = Evidence([], []), right.terms.words()
-        for index in range(1 if self.refs == "first" else len(references)):
+        for index in range(len(read)):
             graded = self.grade(left, 0, right, index)
-            right_span = span_finder(self._shortened(references), index, words)
-            mine = Side("hypothesis", graded.hypothesis, left_span)
-            theirs = Side("reference", graded.reference, right_span)
-            matches, credits = explain_pair(mine, theirs, index, self.parameters)
-            found.matches.extend(matches)
-            found.words.extend(credits)
+            right_span = span_finder(self._shortened(references), index, right.terms.words())
+            sides = Side(graded.hypothesis, left_span), Side(graded.reference, right_span)
+            found.matches.extend(listed_matches(*sides, index))
+            found.words.extend(word_credits(sides, index, graded.form, derived.stakes(index), fit))
         return found
+
+    def _rate(self, hypotheses: Prepared, references: Prepared, pairing: Pairing) -> Floats:
+        bigrams = bigrams_of(self.paraphrases)
+        return _rate_pairs(self.index, bigrams, hypotheses, references, pairing, self.parameters)
 
     def _shortened(self, batch: Batch) -> Batch:
         batch = self.unmarked(batch)

@@ -2,31 +2,45 @@
 
 from pathlib import Path
 
-from paraeval.report.html.matches import packed_matches, tiers_in
-from paraeval.report.html.notes import NOTES
+from paraeval.report import marking
+from paraeval.report.html.matches import packed_matches, packed_spans, tiers_in
 from paraeval.report.html.pages import TEMPLATES, write_page
-from paraeval.report.marking import claim_groups, claim_pieces, reference_label, verdict_label
 from paraeval_client.results.scores import Explanation
 
 
 def write_explanation(path: Path, explanation: Explanation) -> None:
-    shown = range(0 if explanation.claims else len(explanation.references))
-    matches = [packed_matches(explanation, index) for index in shown]
-    noted = {note for word in explanation.words for note in word.notes}
+    order = marking.reference_order(explanation)
+    sections = {index: marking.against(explanation, index) for index in order}
+    losses = {index: marking.losses(own, index) for index, own in sections.items()}
+    matches = {index: packed_matches(own, index) for index, own in sections.items()}
+    data = {
+        index: {"matches": matches[index]}
+        | {side: _text_data(own, index, side, losses[index]) for side in marking.SIDES}
+        for index, own in sections.items()
+        if not own.claims
+    }
     write_page(
         path,
         TEMPLATES / "explanation.html",
-        {
-            "hypothesis": explanation.hypothesis,
-            "references": explanation.references,
-            "matches": matches,
-        },
+        data,
         explanation=explanation,
-        metric=explanation.signature.partition("|")[0],
-        reference_labels=[reference_label(explanation, index) for index in shown],
-        shown_tiers=tiers_in(matches),
-        notes={note: meaning for note, meaning in NOTES.items() if note in noted},
-        claim_groups=claim_groups(explanation),
-        claim_pieces=claim_pieces,
-        verdict_label=verdict_label,
+        sections=sections,
+        losses=losses,
+        shown_tiers=tiers_in(matches.values()),
+        marking=marking,
     )
+
+
+def _text_data(own: Explanation, index: int, side: str, losses: list[marking.Loss]) -> object:
+    text = own.hypothesis if side == "hypothesis" else own.references[index]
+    words = [word for word in own.words if word.side == side]
+    places = packed_spans(text, (word.span for word in words))
+    costliest = [loss.spans[side] for loss in losses[: marking.COSTLIEST] if side in loss.spans]
+    return {
+        "text": text,
+        "words": [
+            place | {"credit": word.credit, "why": marking.why(word)}
+            for place, word in zip(places, words, strict=True)
+        ],
+        "costliest": packed_spans(text, costliest),
+    }

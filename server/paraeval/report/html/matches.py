@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from statistics import fmean
 
 from paraeval_client.results.scores import Explanation, Span
 
@@ -18,18 +19,23 @@ _TIER_NUMBERS = {tier: number for number, tier in enumerate(TIERS)}
 
 
 def packed_matches(explanation: Explanation, index: int) -> list[int]:
-    """Six numbers for each match with one reference.
+    """Seven numbers for each match with one reference.
 
-    They are its start and length in the hypothesis, the same in the reference, its tier's place
-    in `TIERS`, and its credit in hundredths.
+    They are its tier's place in `TIERS`, and then for the hypothesis and for the reference, its
+    start, its length and the credit of its words there in hundredths.
     """
     places = _places(explanation.hypothesis), _places(explanation.references[index])
+    words = (word for word in explanation.words if word.reference_index == index)
+    credit_at = {word.span.start: word.credit for word in words if word.side == "reference"}
     packed = []
     for match in explanation.matches:
         if match.reference_index == index and match.hypothesis.text and match.reference.text:
-            for own, span in zip(places, (match.hypothesis, match.reference), strict=True):
-                packed += [own[span.start], own[span.end] - own[span.start]]
-            packed += [_TIER_NUMBERS[match.tier], round(100 * match.credit)]
+            left, right = match.hypothesis, match.reference
+            earned = [credit_at[at] for at in range(right.start, right.end) if at in credit_at]
+            credits = match.credit, fmean(earned or [match.credit])
+            packed.append(_TIER_NUMBERS[match.tier])
+            for own, span, credit in zip(places, (left, right), credits, strict=True):
+                packed += [own[span.start], own[span.end] - own[span.start], round(100 * credit)]
     return packed
 
 
@@ -40,7 +46,7 @@ def packed_spans(text: str, spans: Iterable[Span]) -> list[dict[str, int]]:
 
 def tiers_in(packed: Iterable[Sequence[int]]) -> list[str]:
     """The tiers that occur, which are all that a legend needs."""
-    numbers = {number for matches in packed for number in matches[4::6]}
+    numbers = {number for matches in packed for number in matches[::7]}
     return [tier for tier, number in _TIER_NUMBERS.items() if number in numbers]
 
 

@@ -8,6 +8,7 @@ import base64
 import gzip
 import hashlib
 import json
+import tomllib
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -29,12 +30,14 @@ def write_page(path: Path, template: Path, data: object, **values: object) -> No
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        extensions=["jinja2.ext.do"],
     )
     environment.globals |= {
         "joined": lambda names: Markup(
             "\n".join(loader.get_source(environment, name)[0] for name in names)
         ),
         "sha256": lambda text: _base64(hashlib.sha256(text.encode()).digest()),
+        "glossary": tomllib.loads(TEMPLATES.with_name("glossary.toml").read_text("utf-8")),
         "tiers": TIERS,
         "zip": zip,
     }
@@ -48,7 +51,9 @@ def write_page(path: Path, template: Path, data: object, **values: object) -> No
 
 def _packed(data: object) -> Markup:
     """Systems' outputs are much alike, so they shrink several times. No text can end the tag."""
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    text = json.dumps(
+        data, ensure_ascii=False, separators=(",", ":"), allow_nan=False, default=vars
+    )
     return _base64(gzip.compress(text.encode(errors="replace"), 6, mtime=0))
 
 

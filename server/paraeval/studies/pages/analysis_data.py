@@ -1,47 +1,43 @@
 """An analysis as the page of systems shows it: the problems, and each pair's gap."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from paraeval.arrays import Ints
+from paraeval.metrics.plus import PlusMT
 from paraeval.report.html.matches import packed_spans
-from paraeval.studies.analyse.analysis_tables import accuracy_cell, unchecked_notes
+from paraeval.studies.analyse.problems.texts import Texts
+from paraeval.studies.analyse.reference_words import ReferenceWords, Vocabulary
 from paraeval.studies.cells import decimals_for
 from paraeval.studies.reading.judgments import without_blanks
 from paraeval.studies.reading.systems import Outputs
-from paraeval_client.results.analysis import PROBLEM_KINDS, Analysis, Gap, GapPart
+from paraeval_client.results.analysis import Analysis, Gap
 
 _MOST_GROUPS = 20
-_ANY = "any"
 
 
 class Problems(NamedTuple):
-    kinds: dict[str, str]
-    """Those that some system has, with their meanings."""
-    absent: dict[str, str]
+    kinds: list[str]
+    """Those that some system has."""
+    absent: list[str]
     counts: dict[str, dict[str, int]]
     """For each system, its segments with any problem, and then with each of `kinds`."""
-    terminology: dict[str, str]
-    notes: Sequence[str]
 
 
 def problems_of(analysis: Analysis, order: Sequence[str]) -> Problems:
     systems = sorted(analysis.systems, key=lambda system: order.index(system.name))
     checked = [kind for kind in systems[0].problems if kind not in analysis.unchecked]
     found = [kind for kind in checked if any(system.problems[kind] for system in systems)]
-    return Problems(
-        kinds={kind: PROBLEM_KINDS[kind] for kind in found},
-        absent={kind: PROBLEM_KINDS[kind] for kind in checked if kind not in found},
-        counts={
-            system.name: {_ANY: len({finding.segment for finding in system.findings})}
-            | {kind: len(system.problems[kind]) for kind in found}
-            for system in systems
-        },
-        terminology={
-            own.name: accuracy_cell(own.terminology) for own in systems if own.terminology
-        },
-        notes=unchecked_notes(analysis),
-    )
+    counts = {
+        system.name: {"any": len({finding.segment for finding in system.findings})}
+        | {kind: len(system.problems[kind]) for kind in found}
+        for system in systems
+    }
+    return Problems(found, [kind for kind in checked if kind not in found], counts)
 
 
 def finding_data(analysis: Analysis, outputs: Outputs) -> dict[tuple[str, int], list[object]]:
@@ -62,36 +58,44 @@ def finding_data(analysis: Analysis, outputs: Outputs) -> dict[tuple[str, int], 
     return found
 
 
-def gap_data(gap: Gap, places: Mapping[str, int]) -> dict[str, object]:
-    """Its differences are those of the other system from `baseline`."""
+def gap_data(gap: Gap) -> dict[str, object]:
     groups = next(iter(gap.groups.values()), [])
     weightiest = sorted(groups, key=lambda part: -abs(part.contribution))[:_MOST_GROUPS]
-    parts = {
+    return vars(gap) | {
         "whole": [gap.whole],
-        "problems": gap.problems,
-        "lengths": gap.lengths,
         "groups": groups if len(groups) <= _MOST_GROUPS else weightiest,
-        "frequencies": gap.frequencies,
-        "words": gap.words,
-        "phrases": gap.phrases,
-    }
-    return {
-        "baseline": places[gap.baseline],
-        "decimals": decimals_for([gap.whole.baseline, gap.whole.system]),
         "groupsLeftOut": len(groups) - len(weightiest),
-        "parts": {name: list(map(_part, own)) for name, own in parts.items()},
+        "decimals": decimals_for([gap.whole.baseline, gap.whole.system]),
     }
 
 
-def _part(part: GapPart) -> dict[str, object]:
-    return {
-        "label": part.label,
-        "count": part.count,
-        "values": _short([part.baseline, part.system]),
-        "interval": part.interval and _short(part.interval),
-        "change": _short([part.difference, part.contribution]),
-    }
+def wording_data(analysis: Analysis, outputs: Outputs) -> dict[str, object]:
+    """Where the references have each word and phrase that a gap lists, by its count and label."""
+    listed = {(p.count, p.label) for gap in analysis.gaps for p in (*gap.words, *gap.phrases)}
+    if not listed:
+        return {}
+    reader = PlusMT(name="paraeval-mt++", language=analysis.language)
+    words = ReferenceWords.of(Texts([without_blanks(own)[0] for own in outputs.references], reader))
+    vocabulary = Vocabulary([words], {}, reader.tag.is_unspaced)
+    texts, found = [text.encode() for text in words.texts], dict[str, object]()
+    for table in (vocabulary.words, vocabulary.phrases):
+        places = _places(words, table.rows, table.sizes)
+        for first, end in pairwise(table.offsets.tolist()):
+            at, start, stop = places[first].tolist()
+            if (end - first, label := texts[at][start:stop].decode()) in listed:
+                own = places[first:end].tolist()
+                found[f"{len(own)} {label}"] = {
+                    "label": label,
+                    "segments": [at + 1 for at, _, _ in own],
+                    "spellings": sorted(
+                        {texts[at][start:stop].decode() for at, start, stop in own}
+                    ),
+                }
+    return found
 
 
-def _short(numbers: Sequence[float]) -> list[float]:
-    return [float(f"{number:.7g}") for number in numbers]
+def _places(words: ReferenceWords, firsts: Ints, sizes: Ints) -> Ints:
+    """Return [runs, 3]: the segment of each run of terms, and its start and end in bytes."""
+    terms = firsts[:, None] + np.minimum(np.arange(sizes.max(initial=1)), sizes[:, None] - 1)
+    segments, bounds = words.sizes.cumsum().searchsorted(firsts, "right"), words.bounds[terms]
+    return np.column_stack([segments, bounds.min(axis=(1, 2)), bounds.max(axis=(1, 2))])

@@ -6,17 +6,19 @@ const ORDERS = {
   highest: (a, b) => b.value - a.value,
   lowest: (a, b) => a.value - b.value,
   largest: (a, b) => Math.abs(b.value) - Math.abs(a.value),
+  worst: (a, b) => a.own - b.own,
   given: () => 0,
 };
 
 /**
- * `values` has a number for each entry, which orders them. `isKept` and `textsOf` take an entry's
- * place, `filters` names the state that `isKept` reads, and `tally` may say more after the count.
+ * `values` has a number for each entry, which orders them, and `owns` may have a second. `isKept`
+ * and `textsOf` take an entry's place, `filters` names the state that `isKept` reads, and `tally`
+ * may say more after the count.
  */
-function browse({ noun, values, isKept, filters, textsOf, cardOf, tally }) {
+function browse({ noun, values, owns = [], isKept, filters, textsOf, cardOf, tally }) {
   const pattern = searchPattern(state.q);
   const entries = values
-    .map((value, at) => ({ value, at }))
+    .map((value, at) => ({ value, own: owns[at], at }))
     .filter(
       ({ at }) => isKept(at) && (!pattern || textsOf(at).some((text) => hasHit(text, pattern))),
     )
@@ -30,6 +32,11 @@ function browse({ noun, values, isKept, filters, textsOf, cardOf, tally }) {
   const count = `${isFiltered ? `${grouped(entries.length)} of ` : ""}${counted(values.length, noun)}`;
   fill(one("#count span"), make("b", count), entries.length > 0 && tally?.(entries));
   Object.assign(one("#clear"), { hidden: !isFiltered, onclick: () => choose(unfiltered) });
+  const markedBy = one("#marked-by");
+  if (markedBy) {
+    markedBy.hidden = state.metric === data.matchedBy;
+    fill(one(".chosen", markedBy), state.metric);
+  }
   drawOverview(entries, start);
   fill(
     one("#list"),

@@ -2,7 +2,7 @@
 
 const problemTitle = (kind) => kind.replaceAll("_", " ");
 const FEWEST_CASES = 10;
-const NO_FILTERS = { q: "", problem: "", whose: "", group: "", length: "" };
+const NO_FILTERS = { q: "", problem: "", whose: "", group: "", length: "", wording: "", segment: "" };
 
 function showSegments(changes) {
   choose({ ...NO_FILTERS, ...changes });
@@ -11,34 +11,38 @@ function showSegments(changes) {
 
 /** A part as seen from A, with positive numbers where A has more. */
 function fromA(part, isABaseline) {
-  const [a, b] = isABaseline ? part.values : part.values.toReversed();
-  const [difference, contribution] = part.change.map((value) => (isABaseline ? -value : value));
-  const interval = isABaseline ? part.interval?.map((end) => -end).reverse() : part.interval;
-  return { label: part.label, count: part.count, a, b, difference, contribution, interval };
+  if (!isABaseline) return { ...part, a: part.system, b: part.baseline };
+  return {
+    ...part,
+    a: part.baseline,
+    b: part.system,
+    difference: -part.difference,
+    contribution: -part.contribution,
+    interval: part.interval?.map((end) => -end).reverse(),
+  };
 }
 
 function drawGap([a, b]) {
   const gap = data.gaps[pairKey([a, b])];
   one("#gap").hidden = a === b;
   one("#no-gap").hidden = Boolean(gap);
-  for (const each of all("[data-parts]")) each.hidden = !gap?.parts[each.dataset.parts].length;
+  for (const each of all("[data-parts]")) each.hidden = !gap?.[each.dataset.parts].length;
   if (!gap) return;
-  const partsOf = (name) => gap.parts[name].map((part) => fromA(part, gap.baseline === a));
+  const isABaseline = gap.baseline === data.systems[a];
+  const partsOf = (name) => gap[name].map((part) => fromA(part, isABaseline));
   const draw = (name, units, filterOf) => {
     // The words come with the baseline's best last, and A's best are to be first.
-    const parts =
-      filterOf === byWords && gap.baseline === a ? partsOf(name).reverse() : partsOf(name);
+    const parts = filterOf === byWords && isABaseline ? partsOf(name).reverse() : partsOf(name);
     fill(one(`[data-parts=${name}] > .drawn`), partTable(parts, units, filterOf));
   };
   const scores = { noun: "segments", scale: 1, decimals: gap.decimals, sign: data.metrics[0].sign };
   const words = { noun: "times", scale: 100, decimals: 1, sign: 1 };
   drawWhole(partsOf("whole")[0], [a, b], gap.decimals);
-  draw("problems", { ...scores, titleOf: problemTitle }, (problem) => ({
-    problem,
-    whose: "gravest",
-  }));
-  draw("lengths", scores, (length) => ({ length }));
-  draw("groups", scores, (group) => ({ group }));
+  draw("problems", { ...scores, titleOf: problemTitle }, ({ label }) => {
+    return { problem: label, whose: "gravest", order: "largest" };
+  });
+  draw("lengths", scores, ({ label }) => ({ length: label }));
+  draw("groups", scores, ({ label }) => ({ group: label }));
   draw("frequencies", words);
   draw("words", words, byWords);
   draw("phrases", words, byWords);
@@ -46,7 +50,11 @@ function drawGap([a, b]) {
   fill(one("#groups-left-out"), gap.groupsLeftOut > 0 && leftOut);
 }
 
-const byWords = (words) => ({ q: `"${words}"` });
+function byWords({ count, label }) {
+  const wording = `${count} ${label}`;
+  return Object.hasOwn(data.wordings, wording) ? { wording } : null;
+}
+
 const intervalText = (interval, show) => `[${interval.map(show).join(", ")}]`;
 
 function drawWhole({ difference, interval }, pair, decimals) {
@@ -57,9 +65,13 @@ function drawWhole({ difference, interval }, pair, decimals) {
     one("#whole-gap"),
     sentence`In the mean ${metric} of the segments, ${a} minus ${b} is ${gap}.`,
   );
+  const test = data.metrics[0].tests[pairKey(pair)];
+  const leavesOutZero = Boolean(interval) && (interval[0] > 0 || interval[1] < 0);
+  one("#despite-chance").hidden = !(test?.winner === null && leavesOutZero);
+  one("#despite-zero").hidden = !(test && test.winner !== null && interval && !leavesOutZero);
 }
 
-/** `filterOf` turns a part's label into the filters that show its segments. */
+/** `filterOf` turns a part into the filters that show its segments. */
 function partTable(parts, { noun, scale, decimals, sign, titleOf = String }, filterOf) {
   const ends = parts.flatMap((part) => [part.difference, ...(part.interval ?? [])]);
   const reach = Math.max(...ends.map(Math.abs));
@@ -67,7 +79,8 @@ function partTable(parts, { noun, scale, decimals, sign, titleOf = String }, fil
   const show = (value) => formatted(scale * value, decimals);
   const rows = parts.map((part) => {
     const title = make("bdi", titleOf(part.label));
-    const link = filterOf && button("link", () => showSegments(filterOf(part.label)), title);
+    const filters = filterOf?.(part);
+    const link = filters && button("link", () => showSegments(filters), title);
     const [low, high] = part.interval ?? [0, 0];
     const isClear = part.count >= FEWEST_CASES && (low > 0 || high < 0);
     const side = leaning(isClear ? sign * part.difference : 0);

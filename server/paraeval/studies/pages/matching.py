@@ -1,7 +1,9 @@
 """The matches that a study's page marks, and the paraphrases among them that earned the most."""
 
+import functools
+import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -12,10 +14,11 @@ from paraeval.formats.language_pairs import in_language, target_of
 from paraeval.languages import language_facts
 from paraeval.metrics.registry import split_spec
 from paraeval.report.html.matches import packed_matches, tiers_in
+from paraeval.report.marking import reference_order
 from paraeval.runtime.cache import cache_folder
 from paraeval.runtime.derived import derived_arrays
 from paraeval_client.errors import InputError, signed_language
-from paraeval_client.results.scores import Explanation, Match
+from paraeval_client.results.scores import Explanation
 
 _FAST = ("paraeval-mt++", "paraeval-summ++", "paraeval-mt", "paraeval-summ")
 _EXPLAINING = (*_FAST, "paraeval-mt-deep")
@@ -26,6 +29,8 @@ _CHARACTERS_PER_CALL = 100
 _PARAPHRASE_TIERS = ("word", "phrase", "contextual")
 _LISTED_PARAPHRASES = 20
 _COMMON_WORDS = 100
+
+_Credits = dict[tuple[str, str], list[float]]
 
 
 class Segment(NamedTuple):
@@ -44,7 +49,7 @@ class Paraphrase(NamedTuple):
 class Matches(NamedTuple):
     metric: str | None
     packed: dict[Segment, tuple[int, list[int]]]
-    """The place of the reference from which the hypothesis earned the most, and its matches."""
+    """The place of the reference that counts the most, and the matches with it."""
     paraphrases: list[Paraphrase]
     outputs: int
     """How many were explained."""
@@ -70,18 +75,20 @@ class Matcher(NamedTuple):
         if not (spec := next((each for each in specs if split_spec(each)[0] in _EXPLAINING), None)):
             return Matches(None, {}, [], 0)
         packed: dict[Segment, tuple[int, list[int]]] = {}
-        credits, outputs, left = _Credits(), 0, _EXPLAINED_CHARACTERS
+        credits: _Credits = defaultdict(list)
+        outputs, left = 0, math.inf if self.explains_all else _EXPLAINED_CHARACTERS
         for segment, times in Counter(segments).items():
-            if left <= 0 and not self.explains_all:
-                return Matches(self.labels[spec], packed, credits.most_credited(), outputs, False)
+            if left <= 0:
+                return Matches(self.labels[spec], packed, _most_credited(credits), outputs, False)
             left -= _CHARACTERS_PER_CALL
             left -= sum(len(segment.hypothesis) + len(text) for text in segment.references)
             if explanation := self._explained(spec, segment):
-                index = _best_reference(explanation)
+                index = reference_order(explanation)[0]
                 packed[segment] = index, packed_matches(explanation, index)
-                credits.add(explanation, index, times)
+                for pair, credit in _paraphrases(explanation, index):
+                    credits[pair] += [credit] * times
                 outputs += times
-        return Matches(self.labels[spec], packed, credits.most_credited(), outputs)
+        return Matches(self.labels[spec], packed, _most_credited(credits), outputs)
 
     def _explained(self, spec: str, segment: Segment) -> Explanation | None:
         """None for a segment with no reference, or one that is refused when it stands alone."""
@@ -97,40 +104,22 @@ class Matcher(NamedTuple):
             return None
 
 
-class _Credits:
-    """What each paraphrase earned, unless one of its sides has only common words."""
-
-    def __init__(self) -> None:
-        self._credits: dict[tuple[str, str], list[float]] = defaultdict(list)
-        self._common: dict[str, frozenset[str]] = {}
-
-    def add(self, explanation: Explanation, index: int, times: int) -> None:
-        language = signed_language(explanation.signature)
-        for match in explanation.matches:
-            if match.reference_index == index and self._is_listed(match, language):
-                pair = match.hypothesis.text.lower(), match.reference.text.lower()
-                self._credits[pair] += [match.credit] * times
-
-    def most_credited(self) -> list[Paraphrase]:
-        found = [Paraphrase(*pair, len(each), sum(each)) for pair, each in self._credits.items()]
-        return sorted(found, key=lambda each: -each.credit)[:_LISTED_PARAPHRASES]
-
-    def _is_listed(self, match: Match, language: str) -> bool:
-        if match.tier not in _PARAPHRASE_TIERS:
-            return False
-        if language not in self._common:
-            self._common[language] = _common_words(language)
-        sides = (_words(span.text) for span in (match.hypothesis, match.reference))
-        return not any(map(self._common[language].issuperset, sides))
-
-
-def _best_reference(explanation: Explanation) -> int:
-    earned = [0.0 if text.strip() else -1.0 for text in explanation.references]
+def _paraphrases(explanation: Explanation, index: int) -> Iterator[tuple[tuple[str, str], float]]:
+    """Each paraphrase with its credit, unless one of its sides has only common words."""
     for match in explanation.matches:
-        earned[match.reference_index] += match.credit * len(match.hypothesis.text)
-    return earned.index(max(earned))
+        if match.reference_index == index and match.tier in _PARAPHRASE_TIERS:
+            common = _common_words(signed_language(explanation.signature))
+            pair = match.hypothesis.text.lower(), match.reference.text.lower()
+            if not any(common.issuperset(_words(text)) for text in pair):
+                yield pair, match.credit
 
 
+def _most_credited(credits: _Credits) -> list[Paraphrase]:
+    found = [Paraphrase(*pair, len(each), sum(each)) for pair, each in credits.items()]
+    return sorted(found, key=lambda each: -each.credit)[:_LISTED_PARAPHRASES]
+
+
+@functools.cache
 def _common_words(language: str) -> frozenset[str]:
     """The lists of function words lack such words as "very", so the most frequent are added."""
     facts = language_facts(language or "en")

@@ -1,26 +1,22 @@
 """Where the parts of a plot go. The templates draw them, in the page's own colours and type."""
 
 import math
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from rich.cells import cell_len
 
 from paraeval.arrays import Floats
-from paraeval.report.terminal import visible
 from paraeval_client.results.statistics import Interval
 
 _MOST_DOTS = 400
-_CELLS_ACROSS = 30
-_MOST_TICKS = 7
+_MOST_TICKS = 6
 _MARGIN = 0.06
 _OUT_OF_SIGHT = -10.0
-_LONGEST_LABEL = 24
+_LONGEST_LABEL = 20
 # In the units of a plot's picture.
-_DOT, _LETTER, _MORE_FOR_A_CAPITAL, _LINE = 4.0, 5.6, 1.5, 11.0
-_LABEL_DISTANCES = (6, 14, 26, 40, 58, 80)
-_LABEL_DIRECTIONS = [(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, 1), (1, 1), (-1, -1)]
+_WIDTH, _HEIGHT, _CELL, _LINE = 240, 200, 8, 15
 
 
 class Estimate(NamedTuple):
@@ -39,80 +35,57 @@ class Bar(NamedTuple):
     is_baseline: bool
 
 
-class Box(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-
-class Dot(NamedTuple):
-    x: float
+class NamedDot(NamedTuple):
     y: float
-    name: str = ""
-    caption: str = ""
-    label: str = ""
-    label_box: Box | None = None
-    """None if the plot has no room left for the label."""
+    x: float
+    name: str
+    label: str
+    score: float
+    judged: float
 
 
 class Scatter(NamedTuple):
-    titles: tuple[str, str]
-    width: int
     height: int
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
-    dots: list[Dot]
-    cells: list[tuple[Box, float]]
-    """In place of many dots, each with its darkness from 0 to 1."""
+    named: Sequence[NamedDot] = ()
+    """From the top down."""
+    dots: Sequence[tuple[float, float]] = ()
+    cells: Sequence[tuple[float, float, float]] = ()
+    """In place of many dots: each square's corner, and its darkness from 0 to 1."""
+    width: int = _WIDTH
+    cell: int = _CELL
 
 
 def interval_bars(estimates: Sequence[Estimate]) -> list[Bar | None]:
-    ends = [end for each in estimates for end in (each.value, *(each.interval or ()))]
-    least = min((end for end in ends if end is not None), default=0)
-    width = max((end for end in ends if end is not None), default=0) - least or 1
-
-    def place(value: float) -> float:
-        return round(100 * (value - least) / width, 1)
-
-    zero = place(0) if least < 0 else _OUT_OF_SIGHT
+    ends = [e for each in estimates for e in (each.value, *(each.interval or ())) if e is not None]
+    least = min(ends, default=0)
+    width = max(ends, default=0) - least or 1
 
     def bar(value: float, interval: Interval | None, is_baseline: bool) -> Bar:
-        low, high = interval or (value, value)
-        return Bar(place(value), place(low), place(high), zero, is_baseline)
+        marks = value, *(interval or (value, value)), 0
+        middle, low, high, zero = (round(100 * (mark - least) / width, 1) for mark in marks)
+        return Bar(middle, low, high, zero if least < 0 else _OUT_OF_SIGHT, is_baseline)
 
-    return [
-        None if value is None else bar(value, interval, is_baseline)
-        for value, interval, is_baseline in estimates
-    ]
+    return [None if each.value is None else bar(each.value, *each[1:]) for each in estimates]
 
 
 def scatter_plot(
-    metric: Sequence[float],
-    human: Sequence[float],
-    titles: tuple[str, str],
-    names: Sequence[str] = (),
+    metric: Sequence[float], human: Sequence[float], names: Sequence[str] = ()
 ) -> Scatter:
     """Many points without names become a map of their density, so that the page stays small."""
-    width, height = (420, 300) if names else (270, 200)
-    xs, x_ticks = _axis(metric, 0, width)
-    ys, y_ticks = _axis(human, height, 0)
-    dots, cells = [], []
+    height = max(_HEIGHT, _LINE * len(names))
+    (xs, x_ticks), (ys, y_ticks) = _axis(metric, 0, _WIDTH), _axis(human, height, 0)
+    plot = Scatter(height, x_ticks, y_ticks)
     if names:
-        labels = list(map(_label, names))
-        boxes = _label_boxes(xs, ys, labels, Box(0, 0, width, height))
-        captions = [
-            f"{titles[0]} {score:.4g}, {titles[1]} {judged:.4g}"
-            for score, judged in zip(metric, human, strict=True)
-        ]
-        dots = list(map(Dot, xs.tolist(), ys.tolist(), names, captions, labels, boxes))
-    elif len(xs) <= _MOST_DOTS:
-        dots = list(map(Dot, xs.tolist(), ys.tolist()))
-    else:
-        cells = _density(xs, ys, width / _CELLS_ACROSS)
-    return Scatter(
-        (_label(titles[0]), _label(titles[1])), width, height, x_ticks, y_ticks, dots, cells
-    )
+        dots = map(NamedDot, ys.tolist(), xs.tolist(), names, _labels(names), metric, human)
+        return plot._replace(named=sorted(dots))
+    points = np.column_stack([xs, ys])
+    if len(points) <= _MOST_DOTS:
+        return plot._replace(dots=points.tolist())
+    corners, counts = np.unique(points // _CELL * _CELL, return_counts=True, axis=0)
+    darkness = (np.log1p(counts) / np.log1p(counts.max())).round(2)
+    return plot._replace(cells=np.column_stack([corners, darkness]).tolist())
 
 
 def _axis(values: Sequence[float], start: int, end: int) -> tuple[Floats, list[tuple[float, str]]]:
@@ -130,44 +103,12 @@ def _axis(values: Sequence[float], start: int, end: int) -> tuple[Floats, list[t
     return places, list(zip(tick_places.tolist(), map("{:zg}".format, ticks), strict=True))
 
 
-def _density(xs: Floats, ys: Floats, side: float) -> list[tuple[Box, float]]:
-    corners, counts = np.unique(
-        np.column_stack([xs, ys]) // side * side, return_counts=True, axis=0
-    )
-    darkness = (np.log1p(counts) / np.log1p(counts.max())).round(2)
-    return [
-        (Box(x, y, x + side, y + side), dark)
-        for (x, y), dark in zip(corners.tolist(), darkness.tolist(), strict=True)
-    ]
-
-
-def _label_boxes(xs: Floats, ys: Floats, labels: Sequence[str], frame: Box) -> list[Box | None]:
-    """Put each label as near to its dot as it can be without covering a dot or another label."""
-    taken = np.column_stack([xs - _DOT, ys - _DOT, xs + _DOT, ys + _DOT])
-
-    def is_free(box: Box) -> bool:
-        overlaps = (taken[:, :2] < box[2:]).all(axis=1) & (taken[:, 2:] > box[:2]).all(axis=1)
-        is_inside = min(box[:2]) >= 0 and box.right <= frame.right and box.bottom <= frame.bottom
-        return is_inside and not overlaps.any()
-
-    boxes = []
-    for x, y, label in zip(xs.tolist(), ys.tolist(), labels, strict=True):
-        boxes.append(box := next(filter(is_free, _boxes_around(x, y, label)), None))
-        taken = np.vstack([taken, box]) if box else taken
-    return boxes
-
-
-def _boxes_around(x: float, y: float, label: str) -> Iterator[Box]:
-    width = _LETTER * cell_len(label) + _MORE_FOR_A_CAPITAL * sum(map(str.isupper, label))
-    half_width, half_height = width / 2, _LINE / 2
-    for distance in _LABEL_DISTANCES:
-        for across, down in _LABEL_DIRECTIONS:
-            middle = x + across * (distance + half_width), y + down * (distance + half_height)
-            left, top = round(middle[0] - half_width, 1), round(middle[1] - half_height, 1)
-            yield Box(left, top, round(left + width, 1), top + _LINE)
-
-
-def _label(text: str) -> str:
-    """Long names are mostly paths, which differ at the end."""
-    shown = " ".join(visible(text).split())
-    return shown if len(shown) <= _LONGEST_LABEL else "…" + shown[1 - _LONGEST_LABEL :]
+def _labels(names: Sequence[str]) -> list[str]:
+    """Long names are mostly paths, and what all of them begin or end with tells none apart."""
+    paths = [re.split("([/ ])", name) for name in names]
+    for end in (0, -1) if max(map(len, names)) > _LONGEST_LABEL else ():
+        while min(map(len, paths)) > 1 and len({path[end] for path in paths}) == 1:
+            paths = [path[:-1] if end else path[1:] for path in paths]
+    names = ["".join(path) for path in paths]
+    half = _LONGEST_LABEL // 2
+    return [n if len(n) <= _LONGEST_LABEL else f"{n[: half - 1]}…{n[-half:]}" for n in names]

@@ -9,16 +9,21 @@ const INSIDE_A_WORD = `(?<=${LETTER})(?=${LETTER})`;
 function searchPattern(query) {
   const quoted = query.trim().match(/^["“„](.+)["”“]$/s)?.[1];
   const words = (quoted ?? query).trim();
-  if (!words) return null;
-  // An accent may be part of its letter, or a character of its own.
-  const forms = ["NFC", "NFD"].map((form) => {
-    return words
-      .normalize(form)
+  return words ? anyOf([words], Boolean(quoted)) : null;
+}
+
+/** An accent may be part of its letter or a character of its own, and a quote straight or curly. */
+function anyOf(phrases, isWhole) {
+  const forms = phrases.flatMap((phrase) => [phrase.normalize("NFC"), phrase.normalize("NFD")]);
+  const patterns = forms.map((form) => {
+    return form
       .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+      .replace(/['‘’ʼ]/g, "['‘’ʼ]")
+      .replace(/["“”„«»]/g, '["“”„«»]')
       .replace(/\s+/g, "\\s+");
   });
-  const edge = quoted ? `(?!${INSIDE_A_WORD})` : "";
-  return new RegExp(`${edge}(?:${forms.join("|")})${edge}`, "giv");
+  const edge = isWhole ? `(?!${INSIDE_A_WORD})` : "";
+  return new RegExp(`${edge}(?:${patterns.join("|")})${edge}`, "giv");
 }
 
 const hasHit = (text, pattern) => Boolean(pattern) && text.search(pattern) >= 0;

@@ -43,9 +43,7 @@ function choose(changes, isTyped = false) {
 }
 
 for (const control of controls) {
-  control.addEventListener("input", () =>
-    choose({ [control.name]: control.value }, !control.options),
-  );
+  control.oninput = () => choose({ [control.name]: control.value }, !control.options);
 }
 
 // A link to a section must not replace the state in the address.

@@ -13,6 +13,7 @@ from paraeval.studies.correlate import study_tables
 from paraeval.studies.pages.matching import Matcher, Matches, Segment
 from paraeval.studies.pages.plots import Estimate, interval_bars, scatter_plot
 from paraeval.studies.pages.sampling import sampled, size_of
+from paraeval.studies.pages.study_answer import study_answer
 from paraeval.studies.reading.judgments import Judgments, Row
 from paraeval_client.results.studies import HumanScores, MetricAgreement, SingleStudy
 
@@ -50,33 +51,35 @@ def write_study(
         ],
         "matchedBy": matches.metric,
     }
+    # The level of the answer comes first, and that of systems, which has the fewest points, last.
+    levels = study_tables.shown_levels(study)
+    levels.sort(key=lambda level: (level not in study.ranked_by, level == "system"))
     write_page(
         path,
         Path(__file__).with_name("study.html"),
         data,
         human=human,
         summary=study_tables.study_summary(study, human),
-        sections=[_section(study, level, statistics) for level in study_tables.shown_levels(study)],
+        answer=study_answer(study, human),
+        sections={level: _section(study, level, statistics) for level in levels},
         further=study_tables.further_tables(study, human),
-        system_plots=[
-            scatter_plot(
-                each.system_scores, study.human.system_scores, (name, human), study.systems
-            )
+        statistic_titles=study_tables.STATISTIC_TITLES,
+        system_plots={
+            name: scatter_plot(each.system_scores, study.human.system_scores, study.systems)
             for name, each in studied.items()
             if study.systems
-        ],
-        segment_plots=[
-            scatter_plot(each.segments, study.human.segments, (name, human))
+        },
+        segment_plots={
+            name: scatter_plot(each.segments, study.human.segments)
             for name, each in metrics.items()
-        ],
+        },
         matches=matches,
-        metrics=list(metrics),
         has_texts=any(row.hypothesis for row in rows),
         systems=sorted({row.system for row in rows} - {""}),
         has_references=any(row.references for row in rows),
         shown=len(shown),
         total=len(alike),
-        signatures={name: each.signature for name, each in study.metrics.items()},
+        study=study,
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from paraeval.studies.cells import decimals_for, p_cell
-from paraeval.studies.pages.analysis_data import finding_data, gap_data
+from paraeval.studies.pages.analysis_data import finding_data, gap_data, wording_data
 from paraeval.studies.pages.matching import Matcher, Matches, Segment
 from paraeval.studies.pages.sampling import sampled, size_of
 from paraeval.studies.pages.standings import Lead
@@ -70,6 +70,7 @@ def page_data(
         "metrics": [_metric_data(ranked, lead, shown) for lead in leads],
         "segments": [
             {
+                "number": at + 1,
                 "item": outputs.items[at],
                 "group": outputs.groups[at] if outputs.groups else "",
                 "length": analysis.lengths[at] if analysis else "",
@@ -81,8 +82,9 @@ def page_data(
         ],
         "matchedBy": matches.metric,
         "problemKinds": list(PROBLEM_KINDS),
+        "wordings": wording_data(analysis, outputs) if analysis else {},
         "gaps": {
-            _pair_key(places[gap.baseline], places[gap.system]): gap_data(gap, places)
+            _pair_key(places[gap.baseline], places[gap.system]): gap_data(gap)
             for gap in (analysis.gaps if analysis else [])
         },
     }

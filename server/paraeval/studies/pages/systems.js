@@ -4,15 +4,18 @@ function segmentCard({ at, value }, pattern) {
   const [pair, metric, segment] = [chosenPair(), chosenMetric(), data.segments[at]];
   const score = (system) => formatted(metric.segments[system][at], metric.segmentDecimals);
   const heading = pair.length === 1 ? "" : difference(value, pair, metric);
+  const item = segment.item !== `${segment.number}` && `item ${segment.item}`;
+  const title = [`segment ${segment.number}`, item, segment.group].filter(Boolean).join(" · ");
   if (!segment.outputs.length) {
     const scores = pair.map((system) => make("span", systemName(system), " ", score(system)));
-    return card(segment.item, heading, value, make("p.scores", scores));
+    return card(title, heading, value, make("p.scores", scores));
   }
   const outputs = pair.map((system) => segment.outputs[system]);
   const own = pair.length === 1 ? [[]] : ownWords(outputs[0].text, outputs[1].text);
   const shown = pair.map((system, side) => ({
     ...outputs[side],
     label: [make("span.score", score(system)), systemName(system)],
+    owner: pair.length > 1 && { name: data.systems[system], side: ["above", "below"][side] },
     accents: [...own[side], ...faultsIn(outputs[side], "faults")],
     lacks: faultsIn(outputs[side], "lacks"),
     remarks: outputs[side].problems.map(({ kind, note }) => {
@@ -24,22 +27,31 @@ function segmentCard({ at, value }, pattern) {
       );
     }),
   }));
-  return card(
-    [segment.item, segment.group].filter(Boolean).join(" · "),
-    heading,
-    value,
-    segmentTexts(segment, shown, pattern),
-  );
+  const wording = chosenWording();
+  const marked = pattern ?? (wording && anyOf(wording.spellings, true));
+  return card(title, heading, value, segmentTexts(segment, shown, marked));
 }
+
+/** The row of the tables of words and phrases that was opened, if any. */
+const chosenWording = () => Object.hasOwn(data.wordings, state.wording) && data.wordings[state.wording];
 
 function faultsIn({ problems }, side) {
   return problems.flatMap((problem) => problem[side]).map((span) => ({ ...span, kind: "fault" }));
 }
 
-function isKept(at) {
+function isKept(at, worded) {
   const segment = data.segments[at];
   const isAmong = (label) => !state[label] || state[label] === segment[label];
-  return isAmong("group") && isAmong("length") && (!state.problem || hasChosenProblem(segment));
+  // Digits are a segment's number, as the terminal prints it, and anything else is an item's name.
+  const sought = state.segment.trim();
+  const isSought = /^\d+$/.test(sought) ? +sought === segment.number : sought === segment.item;
+  return (
+    (!sought || isSought) &&
+    (!worded || worded.has(segment.number)) &&
+    isAmong("group") &&
+    isAmong("length") &&
+    (!state.problem || hasChosenProblem(segment))
+  );
 }
 
 function hasChosenProblem({ outputs }) {
@@ -68,14 +80,21 @@ function tally(entries) {
     return grouped(entries.filter(({ value }) => Math.sign(value) === sign).length);
   });
   const verdict = sentence`${a} is better on ${wins}, ${b} on ${losses}, and neither on ${ties}`;
-  return b && sentence`. By ${metric}, ${verdict}.`;
+  const wording = chosenWording();
+  const times = wording && counted(wording.segments.length, "time");
+  return [
+    wording && sentence`, for the ${times} that the references have ${make("q", make("bdi", wording.label))}`,
+    b && sentence`. By ${metric}, ${verdict}.`,
+  ];
 }
 
 function drawSegments([a, b], { segments, sign }) {
+  const worded = chosenWording() && new Set(chosenWording().segments);
   browse({
     noun: "segment",
     values: segments[a].map((score, at) => sign * (score - (segments[b]?.[at] ?? 0))),
-    isKept,
+    owns: segments[a].map((score) => sign * score),
+    isKept: (at) => isKept(at, worded),
     filters: Object.keys(NO_FILTERS),
     textsOf,
     cardOf: segmentCard,
@@ -86,9 +105,13 @@ function drawSegments([a, b], { segments, sign }) {
 for (const lead of all(".lead")) lead.onclick = () => choose({ metric: lead.dataset.metric });
 for (const count of all("#problems button")) {
   const { system, problem } = count.dataset;
-  count.onclick = () =>
-    showSegments({ a: system, b: state.b === system ? state.a : state.b, problem, whose: "a" });
+  count.onclick = () => {
+    const b = state.b === system ? state.a : state.b;
+    showSegments({ a: system, b, problem, whose: "a", order: "worst" });
+  };
 }
+// A segment that is asked for must not be hidden by another filter.
+one("[name=segment]").oninput = ({ target }) => choose({ ...NO_FILTERS, segment: target.value }, true);
 one("#swap")?.addEventListener("click", () => choose({ a: state.b, b: state.a }));
 
 let drawnPair;

@@ -16,7 +16,7 @@ from paraeval.studies.pages.plots import Estimate, interval_bars
 from paraeval.studies.pages.standings import Retester
 from paraeval.studies.pages.system_data import page_data, shown_segments, system_matches
 from paraeval.studies.reading.systems import Outputs
-from paraeval_client.results.analysis import Analysis
+from paraeval_client.results.analysis import PROBLEM_KINDS, Analysis
 from paraeval_client.results.studies import Comparison
 
 
@@ -33,7 +33,7 @@ class Report(NamedTuple):
 
 
 def write_systems(path: Path, report: Report, retester: Retester, matcher: Matcher) -> None:
-    outputs, comparison, groups, analysis, column, is_ranking = report
+    outputs, comparison, groups, analysis, _, is_ranking = report
     ranked, metrics = retester.ranked(comparison), list(comparison.systems[0].metrics)
     leads = [retester.lead(ranked, metric) for metric in metrics]
     order = [system.name for system in best_first(ranked.systems, metrics[0])]
@@ -43,19 +43,14 @@ def write_systems(path: Path, report: Report, retester: Retester, matcher: Match
         path,
         Path(__file__).with_name("systems.html"),
         page_data(outputs, ranked, leads, analysis, shown, matches),
-        analysis=analysis,
+        **report._asdict(),
         problems=analysis and problems_of(analysis, order),
-        column=column,
-        group_labels=list(dict.fromkeys(outputs.groups)),
-        length_labels=[part.label for part in analysis.gaps[0].lengths]
-        if analysis and analysis.gaps
-        else [],
+        problem_kinds=PROBLEM_KINDS,
         who_leads=answer.who_leads(leads),
         how_surely=answer.how_surely(leads),
         leads=leads,
         summary=comparison_tables.comparison_summary(ranked),
         systems=order,
-        baseline=comparison.systems[0].name,
         tests_every_pair=len(ranked.tests) > len(metrics) * (len(order) - 1),
         standings={
             metric: (
@@ -66,12 +61,8 @@ def write_systems(path: Path, report: Report, retester: Retester, matcher: Match
         },
         matches=matches,
         has_texts=any(map(any, outputs.hypotheses.values())),
-        has_references=bool(outputs.references),
         shown=len(shown),
-        total=len(outputs.items),
-        signatures={name: each.signature for name, each in comparison.systems[0].metrics.items()},
-        decimals_for=cells.decimals_for,
-        p_cell=cells.p_cell,
+        cells=cells,
     )
 
 

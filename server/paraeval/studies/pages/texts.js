@@ -4,14 +4,17 @@ const LONGEST_OPEN_SOURCE = 700;
 
 /**
  * An output has a `label` and a `text`. It may have a metric's packed `matches`, `accents` for its
- * text, `lacks` for the first reference, and `remarks` to go below it.
+ * text, `lacks` for the first reference, `remarks` to go below it, and an `owner` for its matches.
  */
 function segmentTexts({ source, references }, outputs, pattern) {
   const line = (label, text, side, matches, accents = []) => {
     const marked = markedText(text, side, matches, [...accents, ...hitsIn(text, pattern)]);
     return [make("dt", label), Object.assign(make("dd", marked), { dir: "auto" })];
   };
-  const matched = outputs.map((output) => bestMatches(output, references));
+  const matched = outputs.map((output) => {
+    const { index, matches } = bestMatches(output, references);
+    return { index, matches: matches.map((match) => ({ ...match, owner: output.owner })) };
+  });
   const first = references.findIndex((text) => text.trim());
   const referenceLines = references.map((text, index) => {
     const own = matched.filter((each) => each.index === index);

@@ -1,20 +1,21 @@
 // Drawing a text with its matches marked. A span is `{ start, end }`, and a match has two.
 
 const TIERS = JSON.parse(one("#tiers").textContent).map(([name, [title]]) => ({ name, title }));
+const NO_MATCH = { name: "lone", title: "no match" };
 const matchesOf = new WeakMap();
 
 /** Read what `packed_matches` in `matches.py` wrote. */
 function unpackMatches(packed, hypothesis, reference) {
-  const span = (text, start, length) => {
-    return { start, end: start + length, text: text.slice(start, start + length) };
+  const span = (text, start, length, credit) => {
+    const end = start + length;
+    return { start, end, text: text.slice(start, end), credit: credit / 100 };
   };
-  return Array.from({ length: packed.length / 6 }, (_, number) => {
-    const row = packed.slice(6 * number, 6 * number + 6);
+  return Array.from({ length: packed.length / 7 }, (_, number) => {
+    const row = packed.slice(7 * number, 7 * number + 7);
     return {
-      hypothesis: span(hypothesis, row[0], row[1]),
-      reference: span(reference, row[2], row[3]),
-      tier: TIERS[row[4]],
-      credit: row[5] / 100,
+      tier: TIERS[row[0]],
+      hypothesis: span(hypothesis, ...row.slice(1, 4)),
+      reference: span(reference, ...row.slice(4)),
     };
   });
 }
@@ -44,10 +45,10 @@ function markedText(text, side, matches, accents = []) {
     const kinds = items.filter((item) => item.kind).map((item) => item.kind);
     const words = text.slice(start, end);
     const node = kinds.length ? make(["span", ...kinds].join("."), words) : words;
-    const own = items.filter((item) => item.tier).sort((a, b) => b.credit - a.credit);
+    const own = items.filter((item) => item.tier).sort((a, b) => b[side].credit - a[side].credit);
     const before = matchesOf.get(mark) ?? [];
     if (own.length !== before.length || own.some((match, at) => match !== before[at])) {
-      mark = own.length ? newMark(own) : null;
+      mark = own.length ? newMark(own, side) : null;
       if (mark) nodes.push(mark);
     }
     if (mark) mark.append(node);
@@ -59,9 +60,15 @@ function markedText(text, side, matches, accents = []) {
   return nodes;
 }
 
-function newMark(matches) {
-  const mark = make(`mark.match.${matches[0].tier.name}`);
-  mark.style.setProperty("--credit", matches[0].credit ?? 1);
+/** Where matches have an `owner`, a reference is coloured by whose they are and not by their kind. */
+function newMark(matches, side) {
+  const [{ tier, owner, [side]: span }] = matches;
+  const isShared = matches.some((match) => match.owner !== owner);
+  const byOwner = side === "reference" && owner;
+  const colour = byOwner ? (isShared ? "by-both" : `by-one.${owner.side}`) : tier.name;
+  const mark = make(tier === NO_MATCH ? "mark.lone" : `mark.match.${colour}`);
+  mark.style.setProperty("--credit", byOwner ? 1 : (span.credit ?? 1));
+  mark.dataset.side = side;
   mark.tabIndex = -1;
   matchesOf.set(mark, matches);
   return mark;

@@ -1,6 +1,6 @@
 // Pointing at a match or a dot, with a mouse, a finger or the keyboard, shows what goes with it.
 
-const POINTABLE = "mark.match, [data-caption]";
+const POINTABLE = "mark[data-side], [data-caption]";
 
 function pointAt(target) {
   for (const each of all(".partner")) each.classList.remove("partner");
@@ -16,16 +16,29 @@ function pointAt(target) {
 function ofMark(mark) {
   const matches = matchesOf.get(mark);
   const isPartner = (other) => matchesOf.get(other).some((match) => matches.includes(match));
-  const { hypothesis, reference, tier, credit } = matches[0];
-  const words = [
-    make("q", make("bdi", hypothesis.text)),
-    " for ",
-    make("q", make("bdi", reference.text)),
-  ];
-  const earned = credit === undefined ? "" : `, credit ${formatted(credit, 2)}`;
+  const bestOfEach = [...Map.groupBy(matches, ({ owner }) => owner).values()].map(([best]) => best);
   return [
-    all("mark.match", mark.closest(".texts")).filter(isPartner),
-    [words, `: ${tier.title}${earned}`],
+    all("mark[data-side]", mark.closest(".texts")).filter(isPartner),
+    bestOfEach.map((match) => describe(match, mark.dataset.side)),
+  ];
+}
+
+/** The credit and the reasons are those of the words on the `side` that is pointed at. */
+function describe(match, side) {
+  const quoted = (span) => span && make("q", make("bdi", span.text));
+  const [own, other] = [match[side], match[side === "reference" ? "hypothesis" : "reference"]];
+  const { credit, words = [] } = own;
+  const lost = words.filter(({ why }) => why);
+  return [
+    make(
+      "span",
+      match.owner && [make("bdi", match.owner.name), ": "],
+      quoted(own),
+      other && [side === "reference" ? " matched by " : " for ", quoted(other)],
+      `: ${match.tier.title}`,
+      credit !== undefined && `, credit ${formatted(credit, 2)}`,
+    ),
+    lost.map((word) => make("span", words.length > 1 ? [quoted(word), " lost: "] : "Lost: ", word.why)),
   ];
 }
 

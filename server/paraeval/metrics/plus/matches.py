@@ -1,14 +1,12 @@
-"""One pair's alignment and observations, as the matches and word credits of an explanation."""
+"""One pair's alignment, as the matches of an explanation."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from paraeval.alignment import matches as tiers
-from paraeval.alignment.matches import FINDING, OTHER_END, OTHER_START, TIER
-from paraeval.grading import columns as column
+from paraeval.alignment.matches import OTHER_END, OTHER_START, TIER
 from paraeval.grading.grades import Grades
-from paraeval.grading.parameters import Parameters
-from paraeval_client.results.scores import Match, Span, WordCredit
+from paraeval_client.results.scores import Match, Span
 
 _TIERS = {
     tiers.LITERAL: "literal",
@@ -16,35 +14,9 @@ _TIERS = {
     tiers.SIMILAR: "similar",
     tiers.PARAPHRASE: "word",
 }
-_FAULT_NOTES = {
-    "contradiction": "contradicted",
-    "stray_negation": "unmatched negation",
-    "changed_number": "changed number or measure",
-    "stray_number": "unmatched number",
-    "changed_name": "changed name",
-    "stray_name": "unmatched name",
-    "changed_pronoun": "changed pronoun",
-    "exchanged": "roles changed places",
-    "wrong_form": "another form in the same context",
-    "misspelt": "misspelt",
-    "unknown": "unknown, rare or untranslated word",
-    "repeated": "repeated",
-}
-# Each of these parameters' observation, and how to say that it applied.
-_NOTES = {
-    "unseen_bigram": (column.UNSEEN_BIGRAM, "unlikely after the word before"),
-    "listed": (column.LISTED, "part of a list of words"),
-    "wrong_case": (column.WRONG_CASE, "wrong case"),
-    "missing_mark": (column.MISSING_MARK, "missing punctuation"),
-    "plain_quote": (column.PLAIN_QUOTE, "other quotation marks"),
-    "junk_mark": (column.JUNK_MARKS, "too much punctuation in the text"),
-}
-_WORTH_A_NOTE = 0.25
 
 
 class Side(NamedTuple):
-    name: str
-    """`hypothesis` or `reference`."""
     grades: Grades
     span: Callable[[int, int], Span]
 
@@ -57,44 +29,9 @@ class _Run(NamedTuple):
     other: range
 
 
-def explain_pair(
-    hypothesis: Side, reference: Side, index: int, fit: Parameters
-) -> tuple[list[Match], list[WordCredit]]:
-    """The products of weight and credit add up to each side's precision or recall."""
-    own, others = (list(_word_credits(side, index, fit)) for side in (hypothesis, reference))
-    found = _matches(hypothesis, reference, index, [word.credit for word in own])
-    return found, own + others
-
-
-def _word_credits(side: Side, index: int, fit: Parameters) -> Iterator[WordCredit]:
-    weights, credits = side.grades.weights, side.grades.credits
-    total = weights.sum()
-    for term, (weight, credit) in enumerate(zip(weights.tolist(), credits.tolist(), strict=True)):
-        notes = list(
-            _notes(side.grades.seen[term].tolist(), side.grades.alignment[term, FINDING], fit)
-        )
-        yield WordCredit(
-            side.span(term, term + 1), side.name, index, float(weight / total), credit, notes
-        )
-
-
-def _notes(seen: list[float], finding: int, fit: Parameters) -> Iterator[str]:
-    """Notes are for errors. Rewording moves credit too, but is no error."""
-    fault = int(seen[column.FAULT])
-    if finding == tiers.BROKEN_MARKUP:
-        yield "changed tag or placeholder"
-    elif seen[column.FAULT_SIZE] * fit[fault] >= _WORTH_A_NOTE:
-        yield _FAULT_NOTES[Parameters._fields[fault]]
-    elif seen[column.OMITTED] * fit.omitted >= _WORTH_A_NOTE and not seen[column.IS_FUNCTION]:
-        yield "left out"
-    for parameter, (at, note) in _NOTES.items():
-        if seen[at] * getattr(fit, parameter) >= _WORTH_A_NOTE:
-            yield note
-
-
-def _matches(hypothesis: Side, reference: Side, index: int, credits: list[float]) -> list[Match]:
-    """`credits` are the hypothesis terms'. A match has their mean, and shows if it earns."""
-    found = []
+def listed_matches(hypothesis: Side, reference: Side, index: int) -> list[Match]:
+    """A match has the mean credit of its terms in the hypothesis, and is listed if it earns any."""
+    found, credits = [], hypothesis.grades.credits.tolist()
     for tier, own, other in _joined(hypothesis, reference, _aligned_runs(hypothesis, reference)):
         is_phrase = tier == tiers.PARAPHRASE and min(len(own), len(other)) > 1
         spans = hypothesis.span(own.start, own.stop), reference.span(other.start, other.stop)
