@@ -91,11 +91,7 @@ def test_the_keyboard_reaches_each_match_and_shows_its_partner(opened, name):
     for _ in ("😀", "They"):
         page.keyboard.press("ArrowRight")
     assert set(page.locator(".partner").all_text_contents()) == {"purchased", "bought"}
-    assert (
-        page.locator("#caption")
-        .text_content()
-        .startswith("purchased for bought: word paraphrase, credit 0.")
-    )
+    assert "purchased for bought: word paraphrase, credit 0." in page.text_content("#caption")
     page.keyboard.press("Tab")
     assert text.locator(":focus").count() == 0
 

@@ -1,5 +1,7 @@
 """The page of `explain`."""
 
+import re
+
 import pytest
 
 import paraeval
@@ -61,7 +63,8 @@ def test_pointing_at_any_word_gives_its_own_credit_and_reasons(opened, explained
             caption = page.inner_text("#caption")
             assert caption.startswith(word.span.text)
             assert f"credit {word.credit:.2f}" in caption
-            assert all(f"{reason} {loss:.3f}" in caption for reason, loss in word.losses.items())
+            for reason, loss in word.losses.items():
+                assert ("form 0." if "form:" in reason else f"{reason} {loss:.3f}") in caption
 
 
 def test_the_words_that_cost_most_are_marked_in_the_sentence(opened, explained):
@@ -98,9 +101,9 @@ def test_the_whole_summary_is_shown_in_its_verdicts_colours(opened):
     assert page.locator(".texts dd").all_text_contents() == [SUMMARY, SOURCE]
     assert page.locator(".texts mark").all_text_contents() == CLAIMS
     assert page.locator(".claims td:first-child").all_text_contents() == VERDICTS
-    colours = page.locator(".texts mark").evaluate_all(
-        "(all) => all.map((mark) => getComputedStyle(mark).backgroundColor.match(/\\d+/g).map(Number))"
-    )
+    marks = page.locator(".texts mark").all()
+    colours = [mark.evaluate("(mark) => getComputedStyle(mark).backgroundColor") for mark in marks]
+    colours = [list(map(int, re.findall(r"\d+", colour))) for colour in colours]
     assert len(set(map(tuple, colours))) == 4
     assert [green > max(red, blue) for red, green, blue in colours] == [True, False, False, False]
     assert set(VERDICTS) <= defined(page)

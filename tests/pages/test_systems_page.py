@@ -314,7 +314,7 @@ def test_on_real_outputs_every_row_of_words_opens_as_many_as_it_counts(
     visit, write_page, write_rows, name
 ):
     shared("judgments")
-    rows = [row for row in read_judgments(name) if not row["is_human"]]
+    rows = [row for row in read_judgments(name) if not row.get("is_human")]
     systems = sorted({row["system"] for row in rows})[:2]
     data = write_rows(row for row in rows if row["system"] in systems)
     page = visit(write_page("analyse", "--data", data, "-m", "chrf", "--resamples", 0))
@@ -323,7 +323,8 @@ def test_on_real_outputs_every_row_of_words_opens_as_many_as_it_counts(
           row.querySelector("button").click();
           const cards = [...document.querySelectorAll("article")];
           const count = document.querySelector("#count").textContent;
-          return [row.cells[1].textContent, count, cards.every((card) => card.querySelector(".hit"))];
+          const isMarked = cards.every((card) => card.querySelector(".hit"));
+          return [row.cells[1].textContent, count, isMarked];
         })"""
     )
     assert len(opened) > 20
@@ -332,8 +333,9 @@ def test_on_real_outputs_every_row_of_words_opens_as_many_as_it_counts(
         assert is_marked
 
 
-def test_a_segment_has_the_terminals_number_and_can_be_gone_to(cli_json, page, data, rows):
-    [faulty] = (s for s in cli_json("analyse", "--data", data)["systems"] if s["name"] == "faulty")
+def test_a_segment_has_the_terminals_number_and_can_be_gone_to(page, cli, data, rows):
+    systems = json.loads(cli("analyse", "--data", data, "-f", "json").out)["systems"]
+    [faulty] = (system for system in systems if system["name"] == "faulty")
     finding = faulty["findings"][-1]
     choose(page, problem="none", group="news")
     for typed in (str(finding["segment"]), finding["item"]):

@@ -87,10 +87,12 @@ def test_the_same_holds_on_the_examples(folder):
 @pytest.mark.parametrize(
     ("hypothesis", "reference", "word", "reason"),
     [
-        ("A year of rain fell.", "Prices rose last year in May.", "year", "without its neighbours"),
-        ("In May, prices rose.", "Prices rose in May.", "May", "moved"),
+        ("One year left.", "Prices rose last year again.", "year", "without its neighbours"),
+        ("Prices rose in May.", "Prices rose in May again.", "May", "without one neighbour"),
+        ("Prices rose again.", "Prices rose again in Leeds.", "rose", "moved"),
+        ("Prices rose again in Leeds.", "Prices rose again.", "Prices", "context changed or moved"),
         ("The plant was shut.", "The factory was shut.", "plant", "paraphrase"),
-        ("The factories closed early.", "A factory closed.", "factories", "another form"),
+        ("Factories closed.", "Factory closed.", "Factories", "another form"),
         ("Lukashenko spoke.", "Lukashenka spoke.", "Lukashenko", "similar spelling"),
         ("The zebra was shut.", "The factory was shut.", "zebra", "unmatched"),
         ("It has 500 seats.", "It has 300 seats.", "500", "changed number or measure"),

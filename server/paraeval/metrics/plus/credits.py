@@ -41,7 +41,7 @@ _CIRCUMSTANCES = {
     column.OMITTED: "left out",
     column.ONE_NEIGHBOUR: "without one neighbour",
     column.ISOLATED: "without its neighbours",
-    column.OUT_OF_CONTEXT: "its clause differs",
+    column.OUT_OF_CONTEXT: "context changed or moved",
     column.DISTORTION: "moved",
 }
 _CAUSES = np.array([column.FAULT_SIZE, column.TIER, *_CIRCUMSTANCES])
