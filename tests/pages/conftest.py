@@ -1,10 +1,6 @@
-"""The pages are opened from their files, offline, in a real Chromium.
-
-With PARAEVAL_TEST_BROWSER=firefox, an ordinary Firefox is driven through WebDriver BiDi instead.
-"""
+"""The pages are opened from their files, offline, in a real Chromium."""
 
 import json
-import os
 import random
 import shutil
 
@@ -84,18 +80,12 @@ def write_page(tmp_path_factory):
 # Playwright keeps an event loop running, so it must stop before other modules' tests begin.
 @pytest.fixture(scope="module")
 def browser():
-    is_firefox = os.environ.get("PARAEVAL_TEST_BROWSER") == "firefox"
-    names = ["firefox", "firefox-esr"] if is_firefox else ["chromium", "chromium-browser"]
-    if not (program := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip(f"{names[0]} is not on PATH")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("chromium is not on PATH")
     with sync_playwright() as playwright:
-        if is_firefox:
-            launched = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
-            yield launched.new_context()
-        else:
-            flags = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
-            launched = playwright.chromium.launch(executable_path=program, args=flags)
-            yield launched.new_context(offline=True)
+        flags = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        launched = playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield launched.new_context(offline=True)
 
 
 @pytest.fixture

@@ -43,11 +43,20 @@ def explanation(
         {at: Original(given[at], text) for at, text in zip(kept, right.texts, strict=True)},
         Original(source, origin.texts[0]),
     )
-    matches, words, errors, claims, derivation, counted = evidence
-    verdict = result.score, result.details, result.signature
-    found = matches, words, source, [*errors], [*claims], derivation
-    counted = [kept[at] for at in counted or _counted(metric, left, right)]
-    return Explanation(*verdict, hypothesis, given, *found, counted)
+    return Explanation(
+        result.score,
+        result.details,
+        result.signature,
+        hypothesis,
+        given,
+        evidence.matches,
+        evidence.words,
+        source,
+        list(evidence.errors),
+        list(evidence.claims),
+        evidence.derivation,
+        [kept[at] for at in evidence.counted or _counted(metric, left, right)],
+    )
 
 
 def _counted(metric: Metric[Any], hypothesis: Batch, references: Batch) -> list[int]:

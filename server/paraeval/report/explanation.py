@@ -49,12 +49,13 @@ def print_explanation(
 def _print_claims(explanation: Explanation, index: int, is_detailed: bool) -> None:
     other, measure = marking.reference_label(explanation, index), marking.claim_measure(explanation)
     other = other if len(explanation.references) > 1 else f"the {other}"
+    # Where both texts are printed as claims, the evidence would only repeat them.
+    has_units = any(claim.side == "reference" for claim in explanation.claims)
     for side, claims in groupby(explanation.claims, lambda claim: claim.side):
         title = f"Units of {other}" if side == "reference" else f"Claims, against {other}"
         print_line(f"\n{title}, each with its {measure}")
         for claim in claims:
-            # Where both texts are printed as claims, the evidence would repeat them.
-            is_faulted = claim.verdict in ("unsupported", "contradicted") and not explanation.words
+            is_faulted = claim.verdict in ("unsupported", "contradicted") and not has_units
             _print_claim(claim, claim.evidence if is_detailed or is_faulted else [])
 
 
@@ -85,7 +86,7 @@ def _print_texts(explanation: Explanation, index: int) -> None:
         _print_wrapped(Text(f"{'matches':<12} "), plain(" ".join(listed.split())))
 
 
-def _marked(text: str, marks: list[tuple[Span, tuple[str, object]]]) -> Text:
+def _marked(text: str, marks: Sequence[tuple[Span, tuple[str, object]]]) -> Text:
     """Literal matches that only spaces part share their brackets."""
     literal = [span for span, (tier, _) in marks if tier == "literal"]
     starts, ends = {span.start for span in literal}, {span.end for span in literal}

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from paraeval_client.results.scores import Claim, Explanation, Span, WordCredit
 
@@ -58,7 +58,7 @@ def reference_order(explanation: Explanation) -> list[int]:
 
 def against(explanation: Explanation, index: int) -> Explanation:
     """The explanation without what it says of any other reference."""
-    own = {
+    own: dict[str, Any] = {
         part: [each for each in getattr(explanation, part) if each.reference_index == index]
         for part in ("matches", "words", "errors", "claims")
     }

@@ -4,7 +4,9 @@
 const controls = all("select[name], input[name]");
 const defaults = {
   ...Object.fromEntries(controls.map(({ name, value }) => [name, value])),
+  // These two have no control.
   page: "1",
+  wording: "",
 };
 const state = {};
 let draw;
