@@ -86,7 +86,9 @@ def _restore(
         check_caller.get()()
         index = indices[part.reference_index]
         text = {"hypothesis": hypothesis, "source": source}.get(part.side, references[index])
-        return replace(part, span=text.span(part.span), reference_index=index)
+        span = text.span(part.span)
+        is_in_place = index == part.reference_index and span == part.span
+        return part if is_in_place else replace(part, span=span, reference_index=index)
 
     def restored_claim(claim: Claim) -> Claim:
         index = indices[claim.reference_index]

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cache
 from typing import ClassVar
 
 import numpy as np
@@ -96,10 +97,10 @@ class Plus(TableMetric[Prepared], Overlap[Prepared]):
         values = self._rate(left, right, Pairing(read[:1], read, np.array([0, len(read)])))
         derived = Derivation(values, self.value, self.refs, fit.recall_share)
         found = Evidence([], [], derivation=derived.line(), counted=derived.counted)
-        left_span = span_finder(self._shortened(hypothesis), 0, left.terms.words())
+        left_span = cache(span_finder(self._shortened(hypothesis), 0, left.terms.words()))
         for index in range(len(read)):
             graded = self.grade(left, 0, right, index)
-            right_span = span_finder(self._shortened(references), index, right.terms.words())
+            right_span = cache(span_finder(self._shortened(references), index, right.terms.words()))
             sides = Side(graded.hypothesis, left_span), Side(graded.reference, right_span)
             found.matches.extend(listed_matches(*sides, index))
             found.words.extend(word_credits(sides, index, graded.form, derived.stakes(index), fit))
