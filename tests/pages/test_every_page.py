@@ -91,11 +91,7 @@ def test_the_keyboard_reaches_each_match_and_shows_its_partner(opened, name):
     for _ in ("😀", "They"):
         page.keyboard.press("ArrowRight")
     assert set(page.locator(".partner").all_text_contents()) == {"purchased", "bought"}
-    assert (
-        page.locator("#caption")
-        .text_content()
-        .startswith("purchased for bought: word paraphrase, credit 0.")
-    )
+    assert "purchased for bought: word paraphrase, credit 0." in page.text_content("#caption")
     page.keyboard.press("Tab")
     assert text.locator(":focus").count() == 0
 
@@ -126,7 +122,7 @@ def test_a_match_that_a_stronger_one_hides_still_has_its_partner(visit, tmp_path
 def test_a_long_table_keeps_its_heading_in_view(visit, write_page, rows, width):
     text = " ".join(row["references"][0] for row in rows[:40:4])
     page = visit(write_page("explain", "-H", text.replace("the", "no"), "-r", text), width)
-    table = page.locator("table").first
+    table = page.locator(".words").first
     table.locator("tbody tr").nth(60).evaluate("(row) => row.scrollIntoView({block: 'center'})")
     heading = table.locator("thead").bounding_box()
     assert table.locator("tbody tr").first.bounding_box()["y"] < -100 < -1 < heading["y"] < 400

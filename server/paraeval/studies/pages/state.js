@@ -4,7 +4,9 @@
 const controls = all("select[name], input[name]");
 const defaults = {
   ...Object.fromEntries(controls.map(({ name, value }) => [name, value])),
+  // These two have no control.
   page: "1",
+  wording: "",
 };
 const state = {};
 let draw;
@@ -43,9 +45,7 @@ function choose(changes, isTyped = false) {
 }
 
 for (const control of controls) {
-  control.addEventListener("input", () =>
-    choose({ [control.name]: control.value }, !control.options),
-  );
+  control.oninput = () => choose({ [control.name]: control.value }, !control.options);
 }
 
 // A link to a section must not replace the state in the address.
