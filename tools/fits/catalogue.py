@@ -10,8 +10,8 @@ from paraeval.grading.parameters import PARAMETERS_FILE
 from paraeval.languages import language_facts
 from paraeval.metrics.deep.translation.encoding import DESIGNS
 from paraeval.metrics.deep.translation.head import HEADS
-from paraeval.metrics.support.judge.verdicts import weights_file
 from paraeval.metrics.standard.rouge.word_lists import IRREGULAR_FILE
+from paraeval.metrics.support.judge.verdicts import weights_file
 from paraeval.metrics.support.recognisers.models import BUNDLED
 from paraeval.studies.analyse.problems.negations import WEIGHTS_FILE
 from tools.fits import inputs

@@ -123,7 +123,7 @@ class Claim:
     """`hypothesis` for a claim of the summary, or `reference` for a unit that it should convey."""
     reference_index: int
     verdict: str
-    """`supported`, `unsupported`, `contradicted` or `uncertain`. An unsupported unit was left out."""
+    """`supported`, `unsupported` (for a unit: left out), `contradicted` or `uncertain`."""
     probability: float
     """The chance that the other text supports it. `paraeval-summ-deep` gives the share conveyed."""
     evidence: list[Span]

@@ -10,10 +10,10 @@ from paraeval.arrays import Floats
 from paraeval.report.html.pages import write_page
 from paraeval.studies.cells import decimals_for
 from paraeval.studies.correlate import study_tables
+from paraeval.studies.correlate.study_tables import study_answer
 from paraeval.studies.pages.matching import Matcher, Matches, Segment
 from paraeval.studies.pages.plots import Estimate, interval_bars, scatter_plot
 from paraeval.studies.pages.sampling import sampled, size_of
-from paraeval.studies.pages.study_answer import study_answer
 from paraeval.studies.reading.judgments import Judgments, Row
 from paraeval_client.results.studies import HumanScores, MetricAgreement, SingleStudy
 
