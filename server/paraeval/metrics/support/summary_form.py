@@ -1,6 +1,6 @@
 """Whether a text has the form of a summary at all: about the right length, and running prose.
 
-Metrics of content can be pleased by a copy of the source, a fragment or a list of keywords. This
+Metrics of content can be pleased by a copy of the source or its opening, a fragment or a list of keywords. This
 one is a factor for a reward: it is 1 for most real summaries, and falls for those.
 """
 
@@ -19,11 +19,11 @@ from paraeval.terms.terms import read_terms
 from paraeval.text.batch import Batch
 from paraeval_client.errors import InputError
 
-CHECKS = ("length", "function_words", "phrases", "repetition")
+CHECKS = ("length", "function_words", "phrases", "repetition", "opening")
 _PRODUCT, _SEGMENTS = len(CHECKS), len(CHECKS) + 1
 """A row has the outcome of each check, and then these."""
 
-_SHORTEST, _LONGEST = 0.4, 1.5
+_SHORTEST, _LONGEST = 0.4, 2.5
 """The lengths that cost nothing, as multiples of the references'."""
 _STRETCH_POWER = 4
 """A power never reaches 0, so a model that writes far too much can still learn to write less."""
@@ -33,6 +33,9 @@ _FUNCTION_WORDS = 0.25, 0.5
 """Their share, as a part of their share in the references."""
 _ISOLATED = 0.7, 0.45
 _REPEATED = 0.6, 0.1
+_FROM_THE_OPENING = 1.05, 0.6
+_OPENING = 1.5
+"""How long a source's opening is, as a multiple of the summary's length."""
 
 
 class Text(NamedTuple):
@@ -49,23 +52,22 @@ class Source(NamedTuple):
     stems: Ints
     bigrams: Ints
     """Each array is sorted, and has no value twice."""
+    firsts: Ints  # [bigrams], where each first stands
 
 
 @dataclass(frozen=True, kw_only=True)
 class SummaryForm(SourceAndReferenceMetric[list[Text], list[Source]]):
-    def __post_init__(self) -> None:
-        if self.tag.code != "en":
-            raise InputError(f"{self.name} is fitted to English only, and cannot score {self.tag}")
+    revision = 2
 
     def settings(self) -> dict[str, object]:
-        lexicon = knowledge_of(None, "en").lexicon
-        return self.options() | {"language": "en", "lexicon": lexicon.checksum}
+        lexicon = knowledge_of(None, self.tag.code).lexicon
+        return self.options() | {"language": self.tag.code, "lexicon": lexicon.checksum}
 
     def prepare(self, batch: Batch) -> list[Text]:
-        return batch.shared(_read)
+        return batch.shared(_read, self.tag.code)
 
     def prepare_sources(self, batch: Batch) -> list[Source]:
-        return batch.shared(_read_sources)
+        return batch.shared(_read_sources, self.tag.code)
 
     def compare_to_both(
         self,
@@ -97,18 +99,19 @@ class SummaryForm(SourceAndReferenceMetric[list[Text], list[Source]]):
         return {name: int(total[at]) / scale for at, name in enumerate(CHECKS)}
 
 
-def _read(batch: Batch) -> list[Text]:
-    facts, offsets, _, _ = read_terms(batch, knowledge_of(None, "en").lexicon, "newline")
+def _read(batch: Batch, language: str) -> list[Text]:
+    facts, offsets, _, _ = read_terms(batch, knowledge_of(None, language).lexicon, "newline")
     own_facts = (facts[start:end] for start, end in pairwise(offsets.tolist()))
     return [Text(own[:, STEM].tolist(), (own[:, KIND] == FUNCTION).tolist()) for own in own_facts]
 
 
-def _read_sources(batch: Batch) -> list[Source]:
-    facts, offsets, _, _ = read_terms(batch, knowledge_of(None, "en").lexicon, "newline")
+def _read_sources(batch: Batch, language: str) -> list[Source]:
+    facts, offsets, _, _ = read_terms(batch, knowledge_of(None, language).lexicon, "newline")
     sources = []
     for start, end in pairwise(offsets.tolist()):
         stems, places = np.unique(facts[start:end, STEM], return_inverse=True)
-        sources.append(Source(end - start, stems, np.unique(_bigrams(places, len(stems)))))
+        bigrams, firsts = np.unique(_bigrams(places, len(stems)), return_index=True)
+        sources.append(Source(end - start, stems, bigrams, firsts))
     return sources
 
 
@@ -120,11 +123,13 @@ def _bigrams(places: Ints, distinct: int) -> Ints:
 def _check(summary: Text, references: list[Text], source: Source) -> list[float]:
     """Return the outcome of each of `CHECKS`, from 0 to 1."""
     usual = min(each.function_share for each in references)
+    isolated, from_the_opening = _borrowed_shares(summary, source)
     return [
         _length(len(summary.stems), [len(each.stems) for each in references], source.length),
         _ramp(summary.function_share / usual, *_FUNCTION_WORDS) if usual else 1.0,
-        _ramp(_isolated_share(summary, source), *_ISOLATED),
+        _ramp(isolated, *_ISOLATED),
         _ramp(_repeated_share(summary.stems), *_REPEATED),
+        _ramp(from_the_opening, *_FROM_THE_OPENING),
     ]
 
 
@@ -136,17 +141,20 @@ def _length(length: int, references: list[int], source: int) -> float:
     return shortened / stretch**_STRETCH_POWER
 
 
-def _isolated_share(summary: Text, source: Source) -> float:
-    """Of the content words, those that are taken from the source without either neighbour.
+def _borrowed_shares(summary: Text, source: Source) -> tuple[float, float]:
+    """Return the share of content words that are taken from the source without either neighbour,
+    and the share of word pairs that are taken from its opening.
 
     Prose that uses the source's words uses some of its phrases too. Keywords do not, whatever
     stands between them.
     """
     places, is_taken = _look_up(np.array(summary.stems), source.stems)
-    _, is_copied = _look_up(_bigrams(places, len(source.stems)), source.bigrams)
-    is_copied = np.concatenate([[False], is_copied & is_taken[:-1] & is_taken[1:], [False]])
-    isolated = (is_taken & ~is_copied[:-1] & ~is_copied[1:])[~np.array(summary.is_function)]
-    return np.count_nonzero(isolated) / max(len(isolated), 1)
+    pairs, is_copied = _look_up(_bigrams(places, len(source.stems)), source.bigrams)
+    is_copied &= is_taken[:-1] & is_taken[1:]
+    early = np.count_nonzero(source.firsts[pairs[is_copied]] < _OPENING * len(places))
+    is_joined = np.append(is_copied, False) | np.append(False, is_copied)
+    isolated = (is_taken & ~is_joined)[~np.array(summary.is_function)]
+    return np.count_nonzero(isolated) / max(len(isolated), 1), early / max(len(pairs), 1)
 
 
 def _look_up(keys: Ints, ordered: Ints) -> tuple[Ints, Bools]:

@@ -92,9 +92,9 @@ def _inferred(lexical: Values, entailed: Floats, contradicted: Floats) -> Values
     """Each array is [checkers, claims, views].
 
     A model often misreads a claim that keeps the source's wording, so it counts less there, and
-    least where the claim is an unbroken excerpt.
+    least where the claim is an unbroken excerpt, unless it was lifted out of a frame such as "denied".
     """
-    changed = (lexical["edited"] + lexical["reworded"]) / 2
+    changed = np.maximum((lexical["edited"] + lexical["reworded"]) / 2, lexical["hedged"])
     trust, best = _LEAST_TRUST + (1 - _LEAST_TRUST) * changed, entailed.max(axis=2)
     doubts = np.log(np.maximum((1 - entailed) / _SMALLEST_PROBABILITY, 1))
     return {f"doubted_{name}": lexical[name] * (1 - best.mean(axis=0)) for name in _OVERRULED} | {

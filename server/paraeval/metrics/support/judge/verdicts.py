@@ -23,6 +23,7 @@ FEATURES = {
     | {
         "denied_number": 2.0,
         "missing_negation": 0.0,
+        "hedged": 0.5,
         "absent_information": 0.2,
         "mostly_absent": 5.0,
         "absent_names": 0.5,
@@ -54,9 +55,11 @@ _LIKELY, _SURE, _HOPELESS = 0.5, 0.95, 0.07
 """Chances. A claim that is pieced together from its source's own words needs the second."""
 _LEAPS_BY_WORDS, _LEAPS_BY_MODEL = 3.5, 2.0
 """How far apart the pieces must lie for that, as a sum of logarithms of distances."""
+_PHRASE, _ONE_PASSAGE = 10, 0.2
+"""Up to this length, and this share outside the best passage, pieces are only reordered."""
 _INVENTED, _INVENTED_WITH_A_NAME, _UNRELATED = 0.75, 0.5, 0.5
 """Shares of a claim's weight that its source lacks."""
-_NOT_ENTAILED, _CONTRADICTED = 0.15, 0.8
+_NOT_ENTAILED, _UNTHINKABLE, _CONTRADICTED = 0.15, 0.005, 0.8
 """Probabilities at which a model is sure."""
 _SHORT = 14
 """In terms. In a longer claim, the models often see a contradiction that is not there."""
@@ -124,7 +127,8 @@ def _by_model(signs: Signs, chances: Floats) -> tuple[Bools, Bools, Bools]:
         return entailed > 1 - _NOT_ENTAILED, entailed < _NOT_ENTAILED, is_denied
     is_false = entailed < _NOT_ENTAILED
     if signs.kind == "english":
-        is_false &= (values["contradicted"] > _CONTRADICTED) & (values["length"] <= _SHORT)
+        is_plain = (values["contradicted"] > _CONTRADICTED) | (entailed < _UNTHINKABLE)
+        is_false &= is_plain & (values["length"] <= _SHORT)
         is_false |= values["absent_number"] & (entailed < _LIKELY)
     is_false |= (chances < _HOPELESS) | (values["denied_number"] > 0)
     is_shown = (entailed >= _LIKELY) & _is_likely(signs, chances, _LEAPS_BY_MODEL)
@@ -133,6 +137,8 @@ def _by_model(signs: Signs, chances: Floats) -> tuple[Bools, Bools, Bools]:
 
 def _is_likely(signs: Signs, chances: Floats, most_leaps: float) -> Bools:
     """True pieces are often joined wrongly, and neither words nor models notice that well."""
-    is_spliced = (signs.values["same_words"] > 0.99) & (signs.values["leaps"] > most_leaps)
+    values = signs.values
+    is_spliced = (values["same_words"] > 0.99) & (values["leaps"] > most_leaps)
+    is_spliced &= (values["length"] > _PHRASE) | (values["spread"] > _ONE_PASSAGE)
     is_likely: Bools = chances >= np.where(is_spliced, _SURE, _LIKELY)
     return is_likely
