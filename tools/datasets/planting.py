@@ -1,8 +1,10 @@
 """Ways to plant each kind of fault. They use plain patterns and lists, and nothing of ParaEval's.
 
-A way returns the faulty output, or None if it does not apply to the segment.
+A way returns the faulty output, or None if it does not apply to the segment. Whatever `faults` can
+make from one text alone is taken from there.
 """
 
+import functools
 import random
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
@@ -11,17 +13,15 @@ from pathlib import Path
 
 import regex
 
-from tools.datasets.faultless import Segment, translations
+from tools.datasets import faults
+from tools.datasets.faultless import Segment, rated
 
 Way = Callable[[Segment], str | Segment | None]
 
 _PHRASES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
 _PIECE = regex.compile(r"\p{Han}{1,2}[^\w\s]*\s*|[^\s\p{Han}]+\s*")
 """A word with its marks, or about a word's worth of Chinese."""
-_SENTENCE_END = regex.compile(r"(?<=\p{Ll}{3}[.!?] )(?=\p{Lu})|(?<=[。！？])(?=\p{Han})")
-_CLAUSE_END = regex.compile(r", |[，；]")
-_DIGITS = regex.compile(r"\d+")
-_WHOLE = regex.compile(r"(?<![\d.,])[1-9]\d*(?![\d.,]*\d)")
+_LOWER_CASE = regex.compile(r"\b\p{Ll}+\b")
 _CAPITALISED = regex.compile(r"(?<![\p{Latin}\d])\p{Lu}\p{Ll}{2,}(?![\p{Latin}\d])")
 _TRANSCRIBED = regex.compile(r"(?<=\p{Han}·)\p{Han}{2}|\p{Han}{2}(?=·\p{Han})")
 _MARKUP = [
@@ -36,6 +36,9 @@ _MARKUP = [
     ("${user} ", ""),
     ("<br/>", ""),
 ]
+_OTHER_LANGUAGES = ("cs", "de", "en", "es", "fr", "it", "pt", "ru", "zh")
+_MOST_KEPT = 0.75
+"""Of an output that is cut short."""
 _SHORTEST = 6
 """In pieces. A shorter output is not cut up."""
 
@@ -46,13 +49,9 @@ class Planter:
         self._phrases = own = _PHRASES[language]
         self._preambles, self._notes = (own[key][not tuning :: 2] for key in ("preambles", "notes"))
         self._space, self._stop = ("", "。") if language == "zh" else (" ", ".")
-        texts = " ".join([*chain(*segments), *translations()["en"], *translations()["en"].values()])
-        self._common = set(regex.findall(r"\b\p{Ll}+\b", texts))
-        self._foreign = {
-            code: (by_source, sorted(by_source.values(), key=len))
-            for code, by_source in translations().items()
-            if code != language
-        }
+        self._common = {*_LOWER_CASE.findall(" ".join(chain(*segments))), *_english_words(tuning)}
+        self._foreign = [_outputs(code, tuning) for code in _OTHER_LANGUAGES if code != language]
+        self._words = faults.Language(language, [own.hypothesis for own in segments], {})
 
     def ways(self) -> dict[str, dict[str, Way]]:
         pick = self._random.choice
@@ -74,23 +73,18 @@ class Planter:
                 "whole output": self._say_twice,
                 "clause": self._repeat_clause,
             },
-            "truncated": {
-                "after a word": lambda own: self._cut(own, ""),
-                "inside a word": lambda own: (cut := self._cut(own, "")) and cut[:-1],
-                "with a stop or dots": lambda own: self._cut(own, pick([self._stop, "..."])),
-                "after a clause": lambda own: self._cut_at(own, _CLAUSE_END, self._stop),
-                "after a sentence": lambda own: self._cut_at(own, _SENTENCE_END, ""),
-            },
+            "truncated": {"anywhere": self._cut},
             "added_text": {
                 "preamble": lambda own: pick(self._preambles) + own.hypothesis,
                 "note": lambda own: own.hypothesis + pick(self._notes),
-                "unrelated sentence": self._add_sentence,
+                "unrelated sentence": lambda own: self._make(faults.added_sentence, own),
             },
             "number": {
-                "another digit": lambda own: self._change(own, _DIGITS, self._other_digits),
-                "another size": lambda own: self._change(own, _WHOLE, lambda old: old + "0"),
-                "dropped": lambda own: self._change(own, regex.compile(r"\d[\d.,]*\d ?"), _drop),
+                "another digit": lambda own: self._make(faults.wrong_number, own),
                 "another word": self._change_number_word,
+            },
+            "number, dropped": {
+                "dropped": lambda own: self._change(own, regex.compile(r"\d[\d.,]*\d ?"), _drop),
             },
             "name": {
                 "another name": lambda own: self._change_name(own, self._phrases["names"].split()),
@@ -109,6 +103,10 @@ class Planter:
             },
         }
 
+    def _make(self, kind: faults.Kind, own: Segment) -> str | None:
+        fault = kind(own.hypothesis, self._words, self._random)
+        return fault.text if fault else None
+
     def _copy_loosely(self, own: Segment) -> str | None:
         """With other punctuation, and one word of the translation."""
         pieces = _PIECE.findall(own.source.replace(",", "").rstrip(".。"))
@@ -124,15 +122,8 @@ class Planter:
         return "".join(start[: len(start) // 2] + end[len(end) // 2 :])
 
     def _translate_elsewhere(self, own: Segment) -> str | None:
-        """The same source in another language if there is one, or else a text of like length."""
-        same = [
-            own_texts[own.source]
-            for own_texts, _ in self._foreign.values()
-            if own.source in own_texts
-        ]
-        if same:
-            return self._random.choice(same)
-        _, texts = self._random.choice(list(self._foreign.values()))
+        """A text of like length."""
+        texts = self._random.choice(self._foreign)
         size = len(own.hypothesis.encode())
         return min(self._random.sample(texts, 20), key=lambda text: abs(len(text.encode()) - size))
 
@@ -157,24 +148,9 @@ class Planter:
         at = self._random.choice(long)
         return "".join(clauses[: at + 1] + clauses[at:])
 
-    def _cut(self, own: Segment, ending: str) -> str | None:
-        pieces = _PIECE.findall(own.hypothesis)
-        kept = round(len(pieces) * self._random.uniform(0.2, 0.75))
-        return "".join(pieces[:kept]).rstrip() + ending if len(pieces) >= _SHORTEST else None
-
-    def _cut_at(self, own: Segment, boundary: regex.Pattern[str], ending: str) -> str | None:
-        text = own.hypothesis
-        ends = [each.start() for each in boundary.finditer(text)]
-        ends = [end for end in ends if 0.2 <= end / len(text) <= 0.75]
-        return text[: self._random.choice(ends)].rstrip() + ending if ends else None
-
-    def _add_sentence(self, own: Segment) -> str | None:
-        other = _SENTENCE_END.split(self._random.choice(self._segments).hypothesis)[0].strip()
-        if len(_PIECE.findall(other)) < _SHORTEST:
-            return None
-        return self._space.join(
-            self._random.choice([(own.hypothesis, other), (other, own.hypothesis)])
-        )
+    def _cut(self, own: Segment) -> str | None:
+        cut = self._make(faults.cut_short, own)
+        return cut if cut and len(cut) <= _MOST_KEPT * len(own.hypothesis) else None
 
     def _change(
         self, own: Segment, pattern: regex.Pattern[str], change: Callable[[str], str]
@@ -183,10 +159,6 @@ class Planter:
             return None
         old = self._random.choice(found)
         return own.hypothesis[: old.start()] + change(old[0]) + own.hypothesis[old.end() :]
-
-    def _other_digits(self, old: str) -> str:
-        at = self._random.randrange(len(old))
-        return old[:at] + self._random.choice("123456789".replace(old[at], "")) + old[at + 1 :]
 
     def _change_number_word(self, own: Segment) -> str | None:
         words = self._phrases["numbers"].split()
@@ -201,7 +173,7 @@ class Planter:
     def _change_name(self, own: Segment, others: list[str]) -> str | None:
         """A name is one that the reference has too, and that is not also a common word."""
         names = [w for w in _CAPITALISED.findall(own.hypothesis) if w.lower() not in self._common]
-        if self._language == "de":  # Nouns have capitals too, but not in the English source.
+        if self._language in ("cs", "de"):  # The English source shows which words are names.
             names = [name for name in names if name in _CAPITALISED.findall(own.source[1:])]
         elif self._language == "en":
             names = [name for name in names if not own.hypothesis.startswith(name)]
@@ -243,6 +215,18 @@ def planted(way: Way, segments: Sequence[Segment]) -> Iterator[Segment]:
     for own in random.Random(0).sample(segments, len(segments)):
         if (faulty := way(own)) is not None and faulty != own.hypothesis:
             yield faulty if isinstance(faulty, Segment) else own._replace(hypothesis=faulty)
+
+
+@functools.cache
+def _outputs(language: str, tuning: bool) -> list[str]:
+    return [
+        row.texts.hypothesis for rows in rated(tuning=tuning)[language].values() for row in rows
+    ]
+
+
+@functools.cache
+def _english_words(tuning: bool) -> set[str]:
+    return set(_LOWER_CASE.findall(" ".join(_outputs("en", tuning))))
 
 
 def _drop(_: str) -> str:

@@ -14,7 +14,6 @@ from paraeval.metrics.deep.translation.head import HEADS
 from paraeval.metrics.standard.rouge.irregular import TABLE
 from paraeval.metrics.support.faithfulness.weights import weights_file
 from paraeval.metrics.support.recognisers.models import BUNDLED
-from paraeval.studies.analyse.problems.negations import WEIGHTS_FILE
 from tools.fits import inputs
 
 
@@ -34,7 +33,6 @@ FITS = {
     "irregular-forms": Fit(TABLE, "irregular_forms", dict),
     "english-roots": Fit(language_facts("en").roots_file, "english_roots", inputs.english_roots),
     "plus": Fit(PARAMETERS_FILE, "plus.fitting", inputs.plus),
-    "negations": Fit(WEIGHTS_FILE, "negations", inputs.negations),
     "entailment": Fit(BUNDLED, "entailment", inputs.entailment),
     **{
         metric: Fit(weights_file(metric), "faithfulness.fitting", reads, (metric,))

@@ -35,8 +35,6 @@ from paraeval.scorers.entailment.inputs import Request
 from paraeval.tables.catalog import list_tables
 from paraeval.text.batch import Batch
 from paraeval.text.claims import claim_spans
-from tools.datasets.faultless import Segment
-from tools.fits.negations import signs_of
 from tools.fits.plus.observed import Observed
 
 Inputs = dict[str, str | int]
@@ -63,15 +61,6 @@ def plus() -> Inputs:
             observed = Observed(spec, hypotheses, [[text] for text in references], "f")
             found += [observed.seen, observed.scores(halves)]
     return _aligned(["en", *_OTHER_LANGUAGES], found)
-
-
-def negations() -> Inputs:
-    found = []
-    for language, pairs in PROBES.items():
-        # Each side stands in for the source in turn.
-        segments = [Segment(own, other, text) for own, other in pairs for text in (own, other)]
-        found += signs_of(segments, language)
-    return _aligned(PROBES, found)
 
 
 def entailment() -> Inputs:

@@ -53,6 +53,7 @@ class AnalyseRequest:
     documents: Sequence[object] | None = None
     baseline: str | None = None
     all_pairs: bool = False
+    doubtful: bool = False
     resamples: int = 1000
     seed: int = 0
     confidence: float = 0.95

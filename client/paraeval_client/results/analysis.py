@@ -39,6 +39,13 @@ class Finding:
     hypothesis: list[Span]
     reference: list[Span]
     """What the hypothesis lacks or changed, in the segment's first reference that is not blank."""
+    hypothesis_sentence: str
+    reference_sentence: str
+    """In each text, the sentence in which the words at fault begin, or else the likest one."""
+    severity: float
+    """The share of the hypothesis's or the reference's characters that are at fault."""
+    is_doubtful: bool
+    """Whether it may well be a false alarm. Such a one is listed only on request."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,11 @@ class AnalysedSystem:
     metrics: dict[str, SystemScore] = field(repr=False)
     """Without intervals or tests, which `compare` gives."""
     terminology: Terminology | None = None
+
+    def gravest(self, kind: str) -> list[Finding]:
+        """The findings of one kind, from the gravest to the mildest, and then the doubtful."""
+        own = (finding for finding in self.findings if finding.kind == kind)
+        return sorted(own, key=lambda finding: (finding.is_doubtful, -finding.severity))
 
 
 @dataclass(frozen=True)
@@ -110,7 +122,7 @@ class Analysis(Displayed):
     """The baseline comes first."""
     gaps: list[Gap] = field(repr=False)
     unchecked: dict[str, str]
-    """The kinds that could not be looked for, and why. No segment is listed under them."""
+    """The kinds that were not looked for, and why. No segment is listed under them."""
     language: str
     lengths: list[str] = field(repr=False)
     """Each segment's label among `Gap.lengths`."""

@@ -154,7 +154,7 @@ class SystemTest(_message.Message):
     def __init__(self, metric: _Optional[str] = ..., baseline: _Optional[str] = ..., system: _Optional[str] = ..., difference: _Optional[float] = ..., p_value: _Optional[float] = ..., adjusted_p_value: _Optional[float] = ..., exact: bool = ..., winner: _Optional[str] = ...) -> None: ...
 
 class AnalyseRequest(_message.Message):
-    __slots__ = ("systems", "references", "sources", "metrics", "scores", "lower_is_better", "language", "glossary", "groups", "baseline", "all_pairs", "resamples", "seed", "confidence", "force", "documents")
+    __slots__ = ("systems", "references", "sources", "metrics", "scores", "lower_is_better", "language", "glossary", "groups", "baseline", "all_pairs", "resamples", "seed", "confidence", "force", "documents", "doubtful")
     class Term(_message.Message):
         __slots__ = ("source", "translations")
         SOURCE_FIELD_NUMBER: _ClassVar[int]
@@ -185,6 +185,7 @@ class AnalyseRequest(_message.Message):
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     FORCE_FIELD_NUMBER: _ClassVar[int]
     DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
+    DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
     systems: _containers.RepeatedCompositeFieldContainer[CompareRequest.System]
     references: _containers.RepeatedCompositeFieldContainer[StudyReferences]
     sources: _containers.RepeatedScalarFieldContainer[str]
@@ -201,7 +202,8 @@ class AnalyseRequest(_message.Message):
     confidence: float
     force: bool
     documents: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, systems: _Optional[_Iterable[_Union[CompareRequest.System, _Mapping]]] = ..., references: _Optional[_Iterable[_Union[StudyReferences, _Mapping]]] = ..., sources: _Optional[_Iterable[str]] = ..., metrics: _Optional[_Iterable[str]] = ..., scores: _Optional[_Iterable[_Union[CompareRequest.OutsideMetric, _Mapping]]] = ..., lower_is_better: _Optional[_Iterable[str]] = ..., language: _Optional[str] = ..., glossary: _Optional[_Iterable[_Union[AnalyseRequest.Term, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[AnalyseRequest.Column, _Mapping]]] = ..., baseline: _Optional[str] = ..., all_pairs: bool = ..., resamples: _Optional[int] = ..., seed: _Optional[int] = ..., confidence: _Optional[float] = ..., force: bool = ..., documents: _Optional[_Iterable[str]] = ...) -> None: ...
+    doubtful: bool
+    def __init__(self, systems: _Optional[_Iterable[_Union[CompareRequest.System, _Mapping]]] = ..., references: _Optional[_Iterable[_Union[StudyReferences, _Mapping]]] = ..., sources: _Optional[_Iterable[str]] = ..., metrics: _Optional[_Iterable[str]] = ..., scores: _Optional[_Iterable[_Union[CompareRequest.OutsideMetric, _Mapping]]] = ..., lower_is_better: _Optional[_Iterable[str]] = ..., language: _Optional[str] = ..., glossary: _Optional[_Iterable[_Union[AnalyseRequest.Term, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[AnalyseRequest.Column, _Mapping]]] = ..., baseline: _Optional[str] = ..., all_pairs: bool = ..., resamples: _Optional[int] = ..., seed: _Optional[int] = ..., confidence: _Optional[float] = ..., force: bool = ..., documents: _Optional[_Iterable[str]] = ..., doubtful: bool = ...) -> None: ...
 
 class AnalyseResponse(_message.Message):
     __slots__ = ("systems", "gaps", "unchecked", "language", "lengths", "resamples", "seed", "confidence", "documents", "notes")
@@ -244,18 +246,26 @@ class AnalysedSystem(_message.Message):
         segments: _containers.RepeatedScalarFieldContainer[int]
         def __init__(self, kind: _Optional[str] = ..., segments: _Optional[_Iterable[int]] = ...) -> None: ...
     class Finding(_message.Message):
-        __slots__ = ("segment", "kind", "note", "hypothesis", "reference")
+        __slots__ = ("segment", "kind", "note", "hypothesis", "reference", "hypothesis_sentence", "reference_sentence", "severity", "is_doubtful")
         SEGMENT_FIELD_NUMBER: _ClassVar[int]
         KIND_FIELD_NUMBER: _ClassVar[int]
         NOTE_FIELD_NUMBER: _ClassVar[int]
         HYPOTHESIS_FIELD_NUMBER: _ClassVar[int]
         REFERENCE_FIELD_NUMBER: _ClassVar[int]
+        HYPOTHESIS_SENTENCE_FIELD_NUMBER: _ClassVar[int]
+        REFERENCE_SENTENCE_FIELD_NUMBER: _ClassVar[int]
+        SEVERITY_FIELD_NUMBER: _ClassVar[int]
+        IS_DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
         segment: int
         kind: str
         note: str
         hypothesis: _containers.RepeatedCompositeFieldContainer[_scoring_pb2.Explanation.Span]
         reference: _containers.RepeatedCompositeFieldContainer[_scoring_pb2.Explanation.Span]
-        def __init__(self, segment: _Optional[int] = ..., kind: _Optional[str] = ..., note: _Optional[str] = ..., hypothesis: _Optional[_Iterable[_Union[_scoring_pb2.Explanation.Span, _Mapping]]] = ..., reference: _Optional[_Iterable[_Union[_scoring_pb2.Explanation.Span, _Mapping]]] = ...) -> None: ...
+        hypothesis_sentence: str
+        reference_sentence: str
+        severity: float
+        is_doubtful: bool
+        def __init__(self, segment: _Optional[int] = ..., kind: _Optional[str] = ..., note: _Optional[str] = ..., hypothesis: _Optional[_Iterable[_Union[_scoring_pb2.Explanation.Span, _Mapping]]] = ..., reference: _Optional[_Iterable[_Union[_scoring_pb2.Explanation.Span, _Mapping]]] = ..., hypothesis_sentence: _Optional[str] = ..., reference_sentence: _Optional[str] = ..., severity: _Optional[float] = ..., is_doubtful: bool = ...) -> None: ...
     class Terminology(_message.Message):
         __slots__ = ("expected", "correct", "accuracy")
         EXPECTED_FIELD_NUMBER: _ClassVar[int]

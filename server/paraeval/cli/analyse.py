@@ -3,7 +3,6 @@
 import argparse
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 from paraeval.cli.flags import options, study_options
 from paraeval.cli.flags.system_inputs import add_systems, read_systems
@@ -20,35 +19,17 @@ from paraeval_client.results.analysis import Analysis
 from paraeval_client.samples import sample_of_rows
 
 _EXAMPLES, _MOST_DETAILED = 5, 2
-_HOW_TO_SEE_MORE = (
-    "For examples, and the gap to the baseline, add --details [SYSTEM...] or --html FILE."
-)
+_MORE = "For more, add --details [SYSTEM...] or --html FILE. For doubtful problems, add --doubtful."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_systems(parser, group_by="also break the gaps down by")
-    parser.add_argument(
-        "--glossary",
-        type=Path,
-        metavar="FILE",
-        help="terms and their translations, in the columns `source` and `target` of a table",
-    )
-    parser.add_argument(
-        "--all-pairs", action="store_true", help="give every pair's gap, not only the baseline's"
-    )
-    parser.add_argument(
-        "--examples",
-        type=options.at_least(0),
-        metavar="N",
-        help=f"segments to print for each system and problem (default: {_EXAMPLES})",
-    )
-    parser.add_argument(
-        "--details",
-        nargs="*",
-        metavar="SYSTEM",
-        help="print these systems' examples and gaps, or with no name every system's "
-        f"(default: only if there are at most {_MOST_DETAILED} systems)",
-    )
+    flags = options.Flags(parser)
+    flags.file("--glossary", "terms and their translations, in columns `source` and `target`")
+    flags.switch("--doubtful", "also list likely false alarms, and every kind in any language")
+    flags.name("--details", "print examples and gaps: of these, or of all", "SYSTEM", nargs="*")
+    flags.count("--examples", f"to print for each system and problem (default: {_EXAMPLES})", 0)
+    flags.switch("--all-pairs", "give every pair's gap, not only the baseline's")
     study_options.add_scores(parser)
     study_options.add_data(parser, column_per_system=True)
     study_options.add_resampling(parser, resamples=1000)
@@ -72,7 +53,10 @@ def run(arguments: argparse.Namespace) -> None:
 
         all_pairs = all_pairs or reports.has_every_gap(outputs, arguments.resamples)
     needs_intervals = detailed or arguments.html or arguments.format == "json"
-    with placing_errors(lambda segment, _: f"{noun} {outputs.items[segment]}"):
+    with (
+        placing_errors(lambda at, _: f"{noun} {outputs.items[at]}"),
+        study_options.waiting(arguments),
+    ):
         analysis = scorer.analyse(
             systems=outputs.hypotheses,
             references=outputs.references or None,
@@ -86,6 +70,7 @@ def run(arguments: argparse.Namespace) -> None:
             documents=outputs.documents or None,
             baseline=arguments.baseline,
             all_pairs=all_pairs,
+            doubtful=arguments.doubtful,
             resamples=arguments.resamples if needs_intervals else 0,
             seed=arguments.seed,
             confidence=arguments.confidence,
@@ -132,22 +117,26 @@ def _detailed(arguments: argparse.Namespace, systems: list[str]) -> list[str]:
     if arguments.details:
         check_among(arguments.details, systems, "--details")
         return list(arguments.details)
-    is_asked = arguments.details is not None or arguments.examples
-    is_asked = is_asked or arguments.all_pairs or arguments.group_by
-    return systems if is_asked or len(systems) <= _MOST_DETAILED else []
+    return systems if _asks_for_more(arguments) or len(systems) <= _MOST_DETAILED else []
+
+
+def _asks_for_more(arguments: argparse.Namespace) -> bool:
+    is_asked = arguments.details is not None or arguments.examples is not None
+    return bool(is_asked or arguments.all_pairs or arguments.group_by)
 
 
 def _print(
     arguments: argparse.Namespace, analysis: Analysis, outputs: Outputs, detailed: list[str]
 ) -> None:
-    tables = analysis_tables.overview_tables(analysis, is_whole=bool(detailed))
-    if examples := _EXAMPLES if arguments.examples is None else arguments.examples:
+    more = None if _asks_for_more(arguments) else _MORE
+    tables = [analysis_tables.overview(analysis)]
+    if examples := (1 if more else _EXAMPLES) if arguments.examples is None else arguments.examples:
         flagged = (each for each in analysis.systems if each.findings and each.name in detailed)
         tables += [analysis_tables.finding_table(each, examples) for each in flagged]
     for gap in analysis.gaps:
         if gap.system in detailed or (arguments.all_pairs and gap.baseline in detailed):
             tables += analysis_tables.gap_tables(analysis, gap)
-    summary = analysis.notes if detailed else [_HOW_TO_SEE_MORE]
+    answer, notes = analysis_tables.answer(analysis), analysis.notes if detailed else []
     data = analysis_json(analysis, outputs.items) if arguments.format == "json" else None
     rows = analysis_rows(analysis, outputs.items)
-    study_options.print_results(arguments, data, rows, tables, summary)
+    study_options.print_results(arguments, data, rows, tables, notes, answer, more)

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from paraeval.engine import LOCAL_ENGINE, Engine
 from paraeval.formats.language_pairs import in_language
@@ -12,10 +13,11 @@ from paraeval.stats.draws import Resampling
 from paraeval.studies import memory
 from paraeval.studies.analyse.gaps import Gaps, length_bands, partition
 from paraeval.studies.analyse.problems.corpus import Corpus
+from paraeval.studies.analyse.problems.findings import finding
 from paraeval.studies.analyse.problems.search import Found, Search
 from paraeval.studies.analyse.reference_words import Vocabulary
 from paraeval.studies.compare.comparison import compare
-from paraeval.studies.scores import named, text_metrics
+from paraeval.studies.scores import named, showing_progress, text_metrics
 from paraeval.studies.units import Units, segment_labels
 from paraeval_client.errors import InputError
 from paraeval_client.functions import MetricArgument
@@ -41,6 +43,7 @@ def analyse(
     documents: Sequence[object] | None = None,
     baseline: str | None = None,
     all_pairs: bool = False,
+    doubtful: bool = False,
     resamples: int = 1000,
     seed: int = 0,
     confidence: float = 0.95,
@@ -51,6 +54,7 @@ def analyse(
 
     Texts and scores are given as to `compare`, and the first metric measures the gaps. `glossary`
     maps terms to their translations, and `groups[column][i]` is a label of segment `i`.
+    `doubtful` also lists the findings that are often false alarms, and every kind in any language.
     """
     corpus, scores = Corpus.checked(systems, references, sources), named(scores, "scores")
     for name, own in () if force else corpus.systems.items():
@@ -69,7 +73,7 @@ def analyse(
     pairs = math.comb(len(corpus.systems), 2) if all_pairs else len(corpus.systems) - 1
     _check_work(corpus, columns.values(), pairs, plan, engine)
     glossary = named(glossary, "glossary")
-    search = Search(corpus, list(specs.values()), scores, language, glossary, engine)
+    search = Search(corpus, list(specs.values()), scores, language, glossary, doubtful, engine)
 
     scored = compare(
         systems=corpus.systems,
@@ -85,20 +89,24 @@ def analyse(
     )
     if scored.left_out:
         raise InputError(f"segment {scored.left_out[0]} lacks a score, and an analysis needs all")
-    found, words = search.run()
+    work = corpus.segments * len(corpus.systems) * (1 + len(search.predicting))
+    with showing_progress(engine, "outputs", work) as watched:
+        found, words = search.run(watched)
     labels, analysed = specs | {name: name for name in scores}, []
     for system in scored.systems:
         own_scores = {label: system.metrics[spec] for label, spec in labels.items()}
-        analysed.append(_analysed(system.name, own_scores, found[system.name], search))
+        analysed.append(_analysed(system.name, own_scores, found[system.name], search, doubtful))
 
     by_character = search.target.tag.is_unspaced
     lengths, gaps = length_bands(corpus, by_character), []
     if pairs:
         vocabulary = Vocabulary(words, {n: own.conveyed for n, own in found.items()}, by_character)
         by_column = {name: partition(own) for name, own in columns.items()}
-        shared = Gaps(next(iter(labels)), lengths, by_column, vocabulary, plan, units)
         chosen = itertools.islice(itertools.combinations(analysed, 2), pairs)
-        gaps = list(engine.map(lambda pair: shared.between(*pair), chosen))
+        with showing_progress(engine, "resamples", pairs * resamples) as watched:
+            plan = replace(plan, report=watched.report)
+            shared = Gaps(next(iter(labels)), lengths, by_column, vocabulary, plan, units)
+            gaps = list(engine.map(lambda pair: shared.between(*pair), chosen))
     bands = {segment: label for label, own in lengths.items() for segment in own.tolist()}
     return results.Analysis(
         systems=analysed,
@@ -132,17 +140,19 @@ def _check_work(
 
 
 def _analysed(
-    name: str, scores: dict[str, SystemScore], found: Found, search: Search
+    name: str, scores: dict[str, SystemScore], found: Found, search: Search, doubtful: bool
 ) -> results.AnalysedSystem:
     findings = [
-        results.Finding(segment + 1, kind, *faults[kind])
-        for segment, faults in sorted(found.faults.items())
+        finding(
+            at + 1, kind, faults[kind], search.corpus.systems[name][at], search.references[at][0]
+        )
+        for at, faults in sorted(found.faults.items())
         for kind in search.kinds
-        if kind in faults
+        if kind in faults and (doubtful or faults[kind].is_sure)
     ]
     problems: dict[str, list[int]] = {kind: [] for kind in search.kinds}
-    for finding in findings:
-        problems[finding.kind].append(finding.segment)
+    for each in findings:
+        problems[each.kind].append(each.segment)
     expected = sum(usage.expected for usage in found.terms)
     correct = sum(usage.correct for usage in found.terms)
     terms = results.Terminology(expected, correct, correct / expected if expected else None)

@@ -1,44 +1,63 @@
 """The tables of an analysis of systems."""
 
-import math
-import textwrap
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
 
+from rich.cells import cell_len, set_cell_size
+
+from paraeval.report.screen import COLUMNS
 from paraeval.report.tabular import Table
 from paraeval.studies import cells
 from paraeval.studies.compare.comparison_tables import best_first
 from paraeval_client.results.analysis import AnalysedSystem, Analysis, Gap, GapPart, Terminology
+from paraeval_client.results.scores import Span
 from paraeval_client.results.statistics import Interval
 
 _PERCENT = 100
-_SCREEN, _LONGEST_NAME, _COLUMN_GAP = 100, 28, 3
-"""In characters."""
+_SENTENCE, _BEFORE = COLUMNS - 30, 25
+"""How many columns of a sentence are shown, and how many before the words at fault."""
 
 
-def overview_tables(analysis: Analysis, *, is_whole: bool) -> list[Table]:
-    """A row for each system, with the best first. Unless `is_whole`, they fit a screen's width."""
-    systems, scores = best_first(analysis.systems, next(iter(analysis.systems[0].metrics))), {}
+def answer(analysis: Analysis) -> list[str]:
+    """Who has the fewest problems and who the most, and which is the commonest."""
+    ranked = sorted(analysis.systems, key=_flagged)
+    kinds = Counter(each.kind for system in ranked for each in system.findings)
+    best, worst, segments = ranked[0], ranked[-1], cells.counted(ranked[0].segments, "segment")
+    if not kinds:
+        return [f"No problem was found in {segments}."]
+    line = f"{worst.name} has a problem in {_flagged(worst):,} of {segments}"
+    if len(ranked) > 1:
+        line += f", and {best.name} in {_flagged(best):,}"
+        line += ": the most and the fewest" * (len(ranked) > 2)
+    return [f"{line}. The commonest kind is {kinds.most_common(1)[0][0]}."]
+
+
+def overview(analysis: Analysis) -> Table:
+    """A row for each system, ranked by the first metric. The commonest problems come first."""
+    systems = best_first(analysis.systems, next(iter(analysis.systems[0].metrics)))
+    scores = []
     for metric in systems[0].metrics:
         own = [system.metrics[metric].score for system in systems]
-        scores[metric] = [f"{score:.{cells.decimals_for(own)}f}" for score in own]
+        scores.append([metric, *(f"{score:.{cells.decimals_for(own)}f}" for score in own)])
     if terms := [system.terminology for system in systems if system.terminology]:
-        scores["terminology accuracy"] = list(map(accuracy_cell, terms))
-    counts = {"any": [len({each.segment for each in system.findings}) for system in systems]}
-    counts |= {kind: [len(own.problems[kind]) for own in systems] for kind in systems[0].problems}
-    found = [kind for kind in counts if kind == "any" or any(counts[kind])]
-    found.sort(key=lambda kind: -max(counts[kind]))
+        scores.insert(1, ["terms right", *map(accuracy_cell, terms)])
+    counts = {kind: [len(own.problems[kind]) for own in systems] for kind in systems[0].problems}
+    found = sorted((kind for kind in counts if any(counts[kind])), key=lambda k: -sum(counts[k]))
+    header, *rows = zip(
+        ["system", *(system.name for system in systems)],
+        scores[0],
+        ["any", *(f"{_flagged(system):,}" for system in systems)],
+        *([kind, *(f"{count:,}" for count in counts[kind])] for kind in found),
+        *scores[1:],
+        strict=True,
+    )
     absent = [kind for kind in counts if kind not in (*found, *analysis.unchecked)]
     notes = [f"No system has: {', '.join(absent)}."] * bool(absent) + unchecked_notes(analysis)
-    problems = {kind: [f"{count:,}" for count in counts[kind]] for kind in found}
-    names = _short_names([system.name for system in systems])
-    title = f"Segments with each problem, of {systems[0].segments:,}"
-    room = math.inf if is_whole else _SCREEN
-    return [
-        _fitted("Scores", names, scores, [], room),
-        _fitted(title, names, problems, notes, room),
-    ]
+    return Table("Scores, and segments with each problem", [*header], [*map(list, rows)], notes)
+
+
+def _flagged(system: AnalysedSystem) -> int:
+    return len({finding.segment for finding in system.findings})
 
 
 def unchecked_notes(analysis: Analysis) -> list[str]:
@@ -48,46 +67,35 @@ def unchecked_notes(analysis: Analysis) -> list[str]:
     return [f"Not checked, since {why}: {', '.join(kinds)}." for why, kinds in reasons.items()]
 
 
-def _fitted(
-    title: str, names: list[str], columns: dict[str, list[str]], notes: list[str], room: float
-) -> Table:
-    shown, width = {"system": names}, max(map(len, ["system", *names]))
-    for name, column in columns.items():
-        needed = _COLUMN_GAP + max(map(len, [name, *column]))
-        if width + needed <= room or len(shown) == 1:
-            shown[name], width = column, width + needed
-    if others := [name for name in columns if name not in shown]:
-        notes = [f"Also, with --details: {', '.join(others)}.", *notes]
-    lines = [line for note in notes for line in textwrap.wrap(note, _SCREEN)]
-    return Table(title, list(shown), list(map(list, zip(*shown.values(), strict=True))), lines)
-
-
-def _short_names(names: list[str]) -> list[str]:
-    """Long paths lose the folders that they share."""
-    while max(map(len, names)) > _LONGEST_NAME:
-        parted = (name.removeprefix("…/").partition("/") for name in names)
-        folders, _, rests = zip(*parted, strict=True)
-        if len(set(folders)) > 1 or not all(rests):
-            break
-        names = [f"…/{rest}" for rest in rests]
-    return names
-
-
 def accuracy_cell(terms: Terminology) -> str:
     return "no terms" if terms.accuracy is None else f"{terms.accuracy:.1%} of {terms.expected:,}"
 
 
 def finding_table(system: AnalysedSystem, most: int) -> Table:
-    """The first few findings of each kind."""
-    rows = [
-        [kind, str(finding.segment), finding.note]
-        for kind in system.problems
-        for finding in islice((each for each in system.findings if each.kind == kind), most)
-    ]
+    """The gravest few findings of each kind, each above its sentence."""
+    rows, shown = [], [each for kind in system.problems for each in system.gravest(kind)[:most]]
+    for each in shown:
+        rows.append(
+            [each.kind + "?" * each.is_doubtful, str(each.segment), _excerpt(each.note, [])]
+        )
+        if each.hypothesis_sentence:
+            rows.append(["", "", f"in: {_excerpt(each.hypothesis_sentence, each.hypothesis)}"])
     notes = []
-    if left := len(system.findings) - len(rows):
+    if left := len(system.findings) - len(shown):
         notes = [f"{left:,} more; raise --examples, or use -f json or -f csv."]
     return Table(system.name, ["problem", "segment", "found"], rows, notes, labels=3)
+
+
+def _excerpt(sentence: str, spans: list[Span]) -> str:
+    """As much as fits a line, from shortly before the words at fault."""
+    start = sentence.find(spans[0].text[:_BEFORE]) if spans else 0
+    if cell_len(sentence) > _SENTENCE and start > _BEFORE:
+        sentence = "…" + sentence[start - _BEFORE :]
+    return (
+        sentence
+        if cell_len(sentence) <= _SENTENCE
+        else set_cell_size(sentence, _SENTENCE - 1) + "…"
+    )
 
 
 def gap_tables(analysis: Analysis, gap: Gap) -> Iterator[Table]:

@@ -9,11 +9,10 @@ from paraeval.studies.analyse.problems import (
     names,
     negations,
     numbers,
-    preambles,
     repetition,
     untranslated,
 )
-from paraeval.studies.analyse.problems.faults import Fault, Faults
+from paraeval.studies.analyse.problems.faults import Fault, Faults, overlaps
 from paraeval.studies.analyse.problems.pairs import Pairs
 
 Detectors = dict[str, Callable[[Pairs], Faults]]
@@ -30,37 +29,45 @@ DETECTORS: Detectors = {
     "negation": negations.changed_negations,
     "markup": markup.broken_markup,
 }
-FOR_SUMMARIES = DETECTORS | {"added_text": preambles.talk_around_summary}
+FOR_SUMMARIES = DETECTORS | {"added_text": lengths.talk_around_summary}
 DETAILS = ("number", "name", "negation")
+MEASURED_IN = dict.fromkeys(
+    ["name", "negation"], ("cs", "de", "en", "es", "fr", "it", "pt", "ru", "zh")
+)
+"""The kinds that rest on knowledge of a language, and where they have been measured."""
 
 _STRETCHES = ("repetition", "truncated", "added_text")
 _ACCOUNTS_FOR = {
     "empty": {*DETECTORS},
     "source_copy": {"wrong_language", "truncated", "added_text", *DETAILS},
-    "wrong_language": {"truncated", "added_text", *DETAILS},
+    "wrong_language": {"truncated", "added_text", "repetition", "markup", *DETAILS},
     "repetition": {"added_text"},
 }
 
 
 def find_faults(pairs: Pairs, detectors: Detectors) -> dict[int, dict[str, Fault]]:
-    """Return the faults of each pair that has any, by kind."""
+    """Return each pair's first fault of each kind, or rather its first sure one."""
     found: dict[int, dict[str, Fault]] = defaultdict(dict)
     for kind, detector in detectors.items():
         for pair, fault in detector(pairs):
-            if not any(_accounts_for(*graver, kind, fault) for graver in found[pair].items()):
-                found[pair].setdefault(kind, fault)
+            own = found[pair]
+            if kind in own and own[kind].is_sure >= fault.is_sure:
+                continue
+            graver = next(
+                (each for each in own if _accounts_for(each, own[each], kind, fault)), None
+            )
+            if not graver:
+                own[kind] = fault
+            elif fault.is_sure:  # A number that is surely missing shows that the end is.
+                own[graver] = own[graver]._replace(is_sure=True)
     return dict(found)
 
 
 def _accounts_for(graver_kind: str, graver: Fault, kind: str, fault: Fault) -> bool:
-    """A number in the part that was cut off, say, is no problem of its own."""
+    """A number or a tag in the part that was cut off, say, is no problem of its own."""
     if kind in _ACCOUNTS_FOR.get(graver_kind, ()):
-        return True
-    if graver_kind not in _STRETCHES or kind not in DETAILS:
+        return graver.is_sure or not fault.is_sure
+    if graver_kind not in _STRETCHES or kind not in (*DETAILS, "markup"):
         return False
     sides = (fault.hypothesis, graver.hypothesis), (fault.reference, graver.reference)
-    return all(
-        any(outer.start <= span.start and span.end <= outer.end for outer in stretches)
-        for spans, stretches in sides
-        for span in spans
-    )
+    return all(overlaps([span], stretches) for spans, stretches in sides for span in spans)

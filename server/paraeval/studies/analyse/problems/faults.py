@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from paraeval_client.results.scores import Span
 
+MOST_SPANS = 20
+"""Of one side of one fault."""
 _QUOTED_CHARACTERS, _QUOTED_SPANS = 60, 3
 
 
@@ -12,10 +14,18 @@ class Fault(NamedTuple):
     note: str
     hypothesis: list[Span]
     reference: list[Span]
+    is_sure: bool = True
+    """If not, it is about as likely to be a false alarm."""
 
 
 Faults = Iterator[tuple[int, Fault]]
 """Each with its pair's place in the batch."""
+
+
+def overlaps(spans: list[Span], others: list[Span]) -> bool:
+    return any(
+        span.start < other.end and other.start < span.end for span in spans for other in others
+    )
 
 
 def quoted(*spans: Span) -> str:
@@ -32,10 +42,10 @@ def listed(given: Iterable[str]) -> str:
     return ", ".join(shown + ["…"] * (len(texts) > _QUOTED_SPANS))
 
 
-def exchanged(hypothesis: list[Span], reference: list[Span]) -> Fault:
+def exchanged(hypothesis: list[Span], reference: list[Span], is_sure: bool = True) -> Fault:
     """The fault of having the one words in place of the others. Either may be none."""
     if hypothesis and reference:
         note = f"has {quoted(*hypothesis)} for {quoted(*reference)}"
     else:
         note = f"adds {quoted(*hypothesis)}" if hypothesis else f"lacks {quoted(*reference)}"
-    return Fault(note, hypothesis, reference)
+    return Fault(note, hypothesis, reference, is_sure)

@@ -1,8 +1,8 @@
 """Outputs that stop early, and outputs with something before or after the translation.
 
 Both show as a difference in length and as an *overhang*: a stretch at one end of one text in which
-little is matched. A free translation has an overhang too, but then so has the other text. The
-signs are added up with weights that were chosen, not fitted, on planted faults.
+little is matched. A free translation has an overhang too, but then so has the other text. And a
+reference may itself add or omit much, so the source's length must bear a fault out as well.
 """
 
 import re
@@ -12,23 +12,19 @@ import numpy as np
 
 from paraeval.alignment.matches import OTHER_END, OTHER_START
 from paraeval.arrays import Bools, Floats
-from paraeval.studies.analyse.problems.faults import Fault, Faults, quoted
+from paraeval.studies.analyse.problems.faults import Fault, Faults, exchanged, quoted
 from paraeval.studies.analyse.problems.pairs import Pairs, Side
 from paraeval.studies.analyse.problems.texts import Texts, in_words, places
 from paraeval.terms import facts as fact
 from paraeval.terms.characters import STOP
-from paraeval.text.claims import STOCK_PHRASE
+from paraeval.text.claims import STOCK_PHRASE, claim_spans
 
-_SURPLUS, _OVERHANG, _OTHER_OVERHANG = 3.0, 2.4, -1.2
-_TELLTALE = 4.0
-"""For a missing full stop, or for a colon, a line break or a word that sets an addition apart."""
-_MORE_SENTENCES = 2.0
-_ENOUGH_CUT, _ENOUGH_ADDED = 7.0, 6.3
-_LETTERS_PER_WORD, _LONGEST_WORD = 6, 20
+_FEW_WORDS, _CLAUSE = 1.5, 4
+"""By how many words an overhang must exceed the other text's, with other signs and without."""
+_SHORTER, _SHORT, _VERY_SHORT, _LONGER, _LONG = 0.9, 0.75, 0.62, 1.1, 1.3
+"""The output's length, relative to what is expected."""
 _DOTS = ("...", "…")
-_SETTING_APART = [
-    [re.compile(re.escape(mark.encode())) for mark in marks] for marks in (":：", "\n", "([（【")
-]
+_COLONS, _LINE_BREAKS, _BRACKETS = ":：", "\n", "([（【"
 _OF_TRANSLATING = re.compile(
     "translat|übersetz|tradu[cçiz]|vertal|překlad|tłumacz|перево[дд]|переклад|翻[译譯訳]|[译譯]|번역",
     re.IGNORECASE,
@@ -59,83 +55,110 @@ class _Overhangs(NamedTuple):
 
 
 def truncated(pairs: Pairs) -> Faults:
-    own, references = pairs.hypothesis.texts, pairs.reference.texts
-    tails = _Overhangs.of(pairs.reference).tails
-    surplus = _surplus(references, own)
-    has_dots = np.array([text.rstrip().endswith(_DOTS) for text in own.texts])
-    is_open = (has_dots | ~_is_closed(own)) & references.shared(_is_closed)
-    is_open &= pairs.sources.shared(_is_closed) | ~pairs.has_source
-    signs = _SURPLUS * surplus + _OVERHANG * np.sqrt(references.greatest(tails))
-    signs += _OTHER_OVERHANG * np.sqrt(own.greatest(_Overhangs.of(pairs.hypothesis).tails))
-    signs += _TELLTALE * is_open
-    for pair in places((signs >= _ENOUGH_CUT) & (surplus > 0) & (own.sizes > 0)):
+    own, references, sources = pairs.hypothesis.texts, pairs.reference.texts, pairs.sources
+    tails, lengths = _Overhangs.of(pairs.reference).tails, _relative_lengths(pairs)
+    lost = references.greatest(tails) - own.greatest(_Overhangs.of(pairs.hypothesis).tails)
+    is_open = ~_is_closed(own) & references.shared(_is_closed)
+    is_open &= sources.shared(_is_closed) | ~pairs.has_source
+    said, meant, given = (
+        texts.count(texts.has(fact.BEGINS_SENTENCE)) for texts in (own, references, sources)
+    )
+    lacks_sentence = said < np.where(pairs.has_source, given, meant)
+    longest = np.select([is_open, lacks_sentence], [_SHORTER, _SHORT], _VERY_SHORT)
+    is_lost = (lost >= np.where(is_open, _FEW_WORDS, _CLAUSE)) & (own.sizes > 0)
+    for pair in places(is_lost & (lengths[0] < _SHORTER)):
         rows = references.rows(pair)
-        if tails[rows].max() > 0:
-            span = references.span(rows.start + int(tails[rows].argmax()) + 1, rows.stop)
-            yield pair, Fault(f"stops before {quoted(span)}", [], [span])
+        span = references.span(rows.start + int(tails[rows].argmax()) + 1, rows.stop)
+        is_sure = lengths[:, pair].max() < longest[pair]
+        yield pair, Fault(f"stops before {quoted(span)}", [], [span], is_sure)
 
 
 def added_text(pairs: Pairs) -> Faults:
     """What is added ends or begins at a sentence's end, a colon, a line break or a bracket."""
     own, references = pairs.hypothesis.texts, pairs.reference.texts
-    is_inner = own.is_followed()
-    is_cut, is_telltale = own.has(1 << STOP) & is_inner, np.zeros(len(own.ids), bool)
-    marks = zip(*(texts.shared(_marks) for texts in (own, references, pairs.sources)), strict=True)
-    for follows, wanted, given in marks:
-        usual = np.maximum(references.count(wanted), pairs.sources.count(given))
-        is_telltale |= follows & is_inner & (own.count(follows) > usual)[own.owners]
-    stops = [texts.count(texts.has(1 << STOP)) for texts in (own, references, pairs.sources)]
-    has_more_sentences = stops[0] > np.maximum(*stops[1:])
-    surplus = _surplus(own, references)
-    is_cut = (is_cut | is_telltale) & ((references.sizes > 0) & (surplus > -1))[own.owners]
-    if not is_cut.any():
-        return
-    others = _Overhangs.of(pairs.reference)
+    colons, breaks, brackets = (
+        _new_marks(pairs, each) for each in (_COLONS, _LINE_BREAKS, _BRACKETS)
+    )
+    lengths, others = _relative_lengths(pairs).min(axis=0), _Overhangs.of(pairs.reference)
+    is_apart = colons | breaks | brackets
+    is_cut = is_apart | (own.has(1 << STOP) & (lengths > _LONGER)[own.owners])
+    is_cut &= own.is_followed() & (references.sizes > 0)[own.owners]
     for is_tail, overhangs in enumerate(_Overhangs.of(pairs.hypothesis)):
-        signs = _SURPLUS * surplus + _OTHER_OVERHANG * np.sqrt(references.greatest(others[is_tail]))
-        signs += _MORE_SENTENCES * has_more_sentences
-        signs = signs[own.owners] + _OVERHANG * np.sqrt(np.maximum(overhangs, 0))
-        signs = np.where(is_cut & (overhangs > 0), signs + _TELLTALE * is_telltale, 0)
-        for pair in places(own.greatest(signs) >= _ENOUGH_ADDED - _TELLTALE):
+        added = np.where(is_cut & (overhangs > 0), overhangs + _FEW_WORDS * is_apart, 0)
+        excess = own.greatest(added) - references.greatest(others[is_tail])
+        for pair in places(own.greatest(added) > 0):
             rows = own.rows(pair)
-            cut = rows.start + int(signs[rows].argmax())
+            cut = rows.start + int(added[rows].argmax())
             span = own.span(cut + 1, rows.stop) if is_tail else own.span(rows.start, cut + 1)
-            if signs[cut] >= _ENOUGH_ADDED or _is_talk(span.text, references.texts[pair]):
-                yield pair, Fault(f"adds {quoted(span)}", [span], [])
+            is_talk = _is_talk(span.text, references.texts[pair] + pairs.sources.texts[pair])
+            # A label, as in "Output:", has no match at all.
+            is_label = colons[cut] and not (
+                is_tail
+                or pairs.hypothesis.is_matched[rows.start : cut + 1].any()
+                or own.metric.tag.is_unspaced
+            )
+            if is_talk or excess[pair] > _FEW_WORDS:
+                is_sure = lengths[pair] > _LONG and (is_talk or excess[pair] > 2 * _CLAUSE)
+                is_sure |= breaks[cut] or is_label or (is_talk and is_apart[cut])
+                yield pair, exchanged([span], [], is_sure)
 
 
-def _surplus(texts: Texts, others: Texts) -> Floats:
-    """Return [pairs]: how much longer the first text is, in units of chance differences."""
-    own, other = texts.shared(_lengths), others.shared(_lengths)
-    surplus: Floats = (own - other) / np.sqrt(np.maximum(own + other, 1))
-    return surplus
+def talk_around_summary(pairs: Pairs) -> Faults:
+    """A summary has no length to keep to, but `text.claims` tells talk from its claims."""
+    own = pairs.hypothesis.texts
+    for pair, text in enumerate(own.texts):
+        if STOCK_PHRASE.search(text) and (claims := claim_spans(text)):
+            ends = (
+                own.characters(pair, 0, claims[0][0]),
+                own.characters(pair, claims[-1][1], len(text)),
+            )
+            # A lead-in such as "Overall," belongs to its sentence.
+            talk = [
+                end
+                for end in ends
+                if STOCK_PHRASE.search(end.text) and not end.text.rstrip().endswith(",")
+            ]
+            if talk:
+                yield pair, exchanged(talk, [])
 
 
-def _lengths(texts: Texts) -> Floats:
-    letters = np.minimum(texts.facts[:, fact.LAST] - texts.facts[:, fact.FIRST] + 1, _LONGEST_WORD)
-    words = letters / _LETTERS_PER_WORD
-    return texts.total(np.where(texts.has(fact.IS_UNSPACED), texts.shared(in_words), words))
+def _relative_lengths(pairs: Pairs) -> Floats:
+    """Return [2, pairs]: each output's length over what its reference and its source suggest."""
+    own, wanted, given = (
+        np.diff(texts.batch.packed.offsets)
+        for texts in (pairs.hypothesis.texts, pairs.reference.texts, pairs.sources)
+    )
+    expected = np.where(pairs.has_source, given * pairs.growth, wanted)
+    lengths: Floats = own / np.maximum([wanted, expected], 1)
+    return lengths
 
 
 def _is_closed(texts: Texts) -> Bools:
-    """Return [texts]: whether each ends with a full stop or its like."""
+    """Return [texts]: whether each ends with a full stop or its like, and does not trail off."""
     is_closed: Bools = np.append(0, texts.flags)[texts.offsets[1:]] & 1 << STOP != 0
-    return is_closed & (texts.sizes > 0)
+    return (
+        is_closed & (texts.sizes > 0) & [not text.rstrip().endswith(_DOTS) for text in texts.texts]
+    )
 
 
-def _marks(texts: Texts) -> list[Bools]:
-    """For each of the marks that set something apart, [terms]: whether it follows the term."""
-    data, found = texts.batch.packed.data.tobytes(), []
-    for marks in _SETTING_APART:
-        at = [each.start() for mark in marks for each in mark.finditer(data)]
-        follows = np.zeros(len(texts.ids) + 1, bool)
-        follows[texts.facts[:, fact.START].searchsorted(at)] = True
-        found.append(follows[1:])
-    return found
+def _new_marks(pairs: Pairs, marks: str) -> Bools:
+    """Return [terms]: whether a mark follows of which the output has more than the other texts."""
+    own, *others = pairs.hypothesis.texts, pairs.reference.texts, pairs.sources
+    usual = np.maximum(*(texts.count(texts.shared(_are_before, marks)) for texts in others))
+    is_before = _are_before(own, marks)
+    is_new: Bools = is_before & (own.count(is_before) > usual)[own.owners]
+    return is_new
 
 
-def _is_talk(text: str, reference: str) -> bool:
-    """Whether it speaks of the task, and the reference does not."""
+def _are_before(texts: Texts, marks: str) -> Bools:
+    data, is_after = texts.batch.packed.data.tobytes(), np.zeros(len(texts.ids) + 1, bool)
+    at = [each.start() for mark in marks for each in re.finditer(re.escape(mark.encode()), data)]
+    is_after[texts.facts[:, fact.START].searchsorted(at)] = True
+    return is_after[1:] & texts.is_followed()
+
+
+def _is_talk(text: str, others: str) -> bool:
+    """Whether it speaks of the task, and the other texts do not."""
     return any(
-        talk.search(text) and not talk.search(reference) for talk in (_OF_TRANSLATING, STOCK_PHRASE)
+        talk.search(text) and not talk.search(others) for talk in (_OF_TRANSLATING, STOCK_PHRASE)
     )

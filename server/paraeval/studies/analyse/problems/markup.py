@@ -1,79 +1,66 @@
-"""Tags and placeholders, which a translation must keep as they are."""
+"""The evidence for and against a tag or placeholder that the alignment found broken or stray."""
 
 import re
 from collections import Counter
 
+from paraeval.alignment.matches import BROKEN_MARKUP
 from paraeval.studies.analyse.problems.faults import Fault, Faults, exchanged, quoted
 from paraeval.studies.analyse.problems.pairs import Pairs
-from paraeval.studies.analyse.problems.texts import MOST_SPANS
+from paraeval.studies.analyse.problems.texts import Texts, places
+from paraeval.terms.facts import MARKUP
 
-_MARKUP = re.compile(
-    r"""(?P<tag></?[A-Za-z][\w:.-]{0,40}(?:\s+[\w:.-]+=[^<>]{0,1000})?\s?/?>|</?\d{1,3}/?>)
-    | \{\{[^{}]{1,60}\}\} | [$%]?\{[\w.:!$,-]{0,60}\}
-    | %(?<![\d%]%)(?:\d\$|\(\w{1,60}\))?[-+0]?\d{0,2}(?:\.\d)?l{0,2}[sdifux@](?![A-Za-z])
-    | %(?<![\w%]%)[1-9](?![\d.,$])
-    | &(?:[a-z]{2,6}|\#\d{2,5});""",
-    re.VERBOSE,
-)
-_MAY_HAVE_MARKUP = re.compile("[<{%&]")
-_TRANSLATED_ATTRIBUTE = re.compile(r"""\b(alt|title|placeholder|label)=(?:"[^"]*"|'[^']*')""")
-_NO_QUOTES = str.maketrans("", "", "\"'")
-_TAG_NAME = re.compile(r"[\w:.-]+")
-
-_Marks = list[re.Match[str]]
+_TAG = re.compile(r"<(/?)([A-Za-z][\w:.-]{0,40})[^<>]{0,300}(?<!/)>")
+_ENTITY = re.compile(r"&(?:[a-z]{2,6}|#\d{2,5});")
 
 
 def broken_markup(pairs: Pairs) -> Faults:
     """The source's markup is as good as the reference's, and counts alone if there is none."""
-    own, references, sources = pairs.hypothesis.texts, pairs.reference.texts, pairs.sources
-    for pair, (text, reference, source) in enumerate(
-        zip(own.texts, references.texts, sources.texts, strict=True)
-    ):
-        model = reference if reference.strip() else source
-        if not model or not (_MAY_HAVE_MARKUP.search(text) or _MAY_HAVE_MARKUP.search(model)):
+    own, wanted, sources = pairs.hypothesis.texts, pairs.reference.texts, pairs.sources
+    added, lost = (side.texts.by_text(side.found(BROKEN_MARKUP)) for side in pairs[:2])
+    is_alone = (sources.kinds == MARKUP) & (wanted.sizes == 0)[sources.owners]
+    unused = sources.by_text(is_alone & ~sources.shares(own, is_alone))
+    for pair in sorted({*added, *lost, *unused}):
+        given = _marks(sources, pair)
+        if given and given == _marks(own, pair):
             continue
-        found, wanted = list(_MARKUP.finditer(text)), list(_MARKUP.finditer(model))
-        added = _surplus(found, wanted)
-        # An entity only stands for a character, which may be written out.
-        missing = [mark for mark in _surplus(wanted, found) if not mark[0].startswith("&")]
-        original = list(_MARKUP.finditer(source)) if added or missing else []
-        if original and not _surplus(found, original) and not _surplus(original, found):
-            added = missing = []
-        if added or missing:
-            side = references if model is reference else sources
-            fault = exchanged(
-                [own.characters(pair, *mark.span()) for mark in added[:MOST_SPANS]],
-                [side.characters(pair, *mark.span()) for mark in missing[:MOST_SPANS]],
-            )
-            yield pair, fault if side is references else fault._replace(reference=[])
-        elif (crossed := _first_crossed(found)) and not _first_crossed(wanted):
+        new = [row for row in added[pair] if wanted.sizes[pair] or own.stems[row] not in given]
+        # The alignment takes `<a id=1>` for a tag only if its value is in quotation marks.
+        new = [
+            row
+            for row in new
+            if _unquoted(own.span(row, row + 1).text) not in _unquoted(wanted.texts[pair])
+            or own.stems[row] in _marks(wanted, pair)
+        ]
+        missing = wanted.spans(lost[pair]) + sources.spans(unused[pair])
+        if new or missing:
+            fault = exchanged(own.spans(new), missing)
+            yield pair, fault if wanted.sizes[pair] else fault._replace(reference=[])
+    for pair in places(own.count(own.kinds == MARKUP) > 1):
+        model = wanted.texts[pair] or sources.texts[pair]
+        if (crossed := _first_crossed(own.texts[pair])) and not _first_crossed(model):
             span = own.characters(pair, *crossed.span())
             yield pair, Fault(f"has {quoted(span)} out of order", [span], [])
+    for pair, entity in enumerate(map(_ENTITY.search, own.texts)):
+        if entity and entity[0] not in wanted.texts[pair] + sources.texts[pair]:
+            yield pair, exchanged([own.characters(pair, *entity.span())], [])
 
 
-def _key(mark: re.Match[str]) -> str:
-    return "".join(_TRANSLATED_ATTRIBUTE.sub(r"\1", mark[0]).translate(_NO_QUOTES).split())
+def _unquoted(text: str) -> str:
+    return text.replace('"', "").replace("'", "")
 
 
-def _surplus(marks: _Marks, others: _Marks) -> _Marks:
-    """The marks that the others do not match one for one."""
-    left, surplus = Counter(map(_key, others)), []
-    for mark in marks:
-        left[_key(mark)] -= 1
-        if left[_key(mark)] < 0:
-            surplus.append(mark)
-    return surplus
+def _marks(texts: Texts, text: int) -> Counter[int]:
+    rows = texts.rows(text)
+    return Counter(texts.stems[rows][texts.kinds[rows] == MARKUP].tolist())
 
 
-def _first_crossed(marks: _Marks) -> re.Match[str] | None:
+def _first_crossed(text: str) -> re.Match[str] | None:
     """The first closing tag that does not close the tag opened last."""
-    tags = [(mark, _TAG_NAME.findall(mark[0])[0]) for mark in marks if mark["tag"]]
-    closed = {name for mark, name in tags if mark[0].startswith("</")}
-    opened: list[str] = []
-    for mark, name in tags:
-        if mark[0].startswith("</"):
-            if not opened or opened.pop() != name:
-                return mark
-        elif name in closed and not mark[0].endswith("/>"):
-            opened.append(name)
+    tags, opened = list(_TAG.finditer(text)), list[str]()
+    closed = {tag[2] for tag in tags if tag[1]}
+    for tag in (each for each in tags if each[2] in closed):
+        if not tag[1]:
+            opened.append(tag[2])
+        elif not opened or opened.pop() != tag[2]:
+            return tag
     return None

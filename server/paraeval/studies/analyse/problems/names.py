@@ -1,189 +1,179 @@
-"""Names of the reference for which the output has another, or none."""
+"""The evidence for and against a name that the alignment found changed or stray.
+
+Most of those are the same name in another spelling or language, or a title in other words. So one
+is sure only if the sentence is close, and has a quite different name or none at all.
+"""
 
 import functools
+import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise
-from operator import eq
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from paraeval.alignment.matches import RELATED, TIER
-from paraeval.arrays import Bools
-from paraeval.languages import language_facts
+from paraeval.alignment.matches import CHANGED_NAME, STRAY_NAME
+from paraeval.languages.numbers import calendar_words
 from paraeval.languages.places import place_codes, place_names
-from paraeval.studies.analyse.problems.faults import Faults, exchanged
-from paraeval.studies.analyse.problems.name_spotting import Name, capitalised_names, unspaced_names
+from paraeval.studies.analyse.problems.faults import MOST_SPANS, Faults, exchanged
+from paraeval.studies.analyse.problems.known_names import chinese_names, english_names
 from paraeval.studies.analyse.problems.pairs import Pairs, Side
-from paraeval.studies.analyse.problems.texts import MOST_SPANS, Texts
+from paraeval.studies.analyse.problems.texts import Texts, places
 from paraeval.terms import facts as fact
-from paraeval_client.results.scores import Span
 
-_ALIKE = 0.5
-"""The share of their pairs of letters that two spellings of one name have in common."""
-_COMPARED_LETTERS = 30
-_SOUNDS = str.maketrans("cqwzf", "kkvsp", "aeiouyjh")
-_LONGEST_IN_CHARACTERS = 4
+_SHORTEST, _UNCOMMON, _RARE = 3, 650, 900
+_UNLIKE, _ALIKE = 0.3, 0.55
+_CAPITALISED = re.compile(r"[^\W\d_a-zа-я][^\W\d_]{2,30}")
+_LATIN = str.maketrans("абвгдеёжзийклмнопрстуфхцчшщыэюя", "abvgdeejziiklmnoprstufhccssyeua", "ъь")
+_SOUNDS = str.maketrans("cqwbzf", "kkvvsp", "aeiouyjh")
+_ALPHABETS = {"Latn", "Cyrl"}
+"""Those between which names can be compared."""
+
+
+class _Name(NamedTuple):
+    rows: range
+    spelling: str
+    """Of its last word, in lower case."""
+    place: str | None
+    is_known: bool
+    is_likely: bool
+    """Whether it is known, or the alignment takes it for a name and it is no word of a title."""
+    is_uncommon: bool = True
 
 
 def changed_names(pairs: Pairs) -> Faults:
-    own, wanted = pairs.hypothesis, pairs.reference
-    lost, strays = (_unmatched_names(side, pairs) for side in (wanted, own))
-    is_unspaced = own.texts.metric.tag.is_unspaced
-    for pair in sorted({*lost, *strays} if is_unspaced else lost):
-        said, meant = (side.texts.shared(_letters, pair) for side in (own, wanted))
-        # A name may be run together with its neighbour, or be transcribed in another way.
-        new = [each for each in strays[pair] if each.spelling not in meant]
-        old = [
-            each for each in lost[pair] if said.count(each.spelling) != meant.count(each.spelling)
-        ]
-        if is_unspaced:
-            old += _opposite(new, own, old, wanted)
-        if not old:
-            continue
-        new += _opposite(old, wanted, new, own)
-        new, old = _unlike(new, old)
-        given = pairs.sources.shared(_letters, pair)
-        new = [each for each in new if not _count_in_source(each, given, pairs)]
-        wrong = [
-            name
-            for name in old
-            if _is_replaced(name, new, pairs) or _is_dropped(name, said, given, pairs)
-        ]
-        if wrong:
-            yield pair, exchanged(_spans(own.texts, new), _spans(wanted.texts, wrong))
+    own, wanted, sources = pairs.hypothesis, pairs.reference, pairs.sources
+    strays = _names(own)
+    for pair, lost in _names(wanted).items():
+        known = [[name for name in names if name.is_known] for names in (lost, strays[pair])]
+        for old in lost if known[1] or any(name.is_likely for name in lost) else ():
+            gap = wanted.counterpart(old.rows, own, reach=1)
+            new = next((name for name in strays[pair] if name.rows == gap), None)
+            if not new and known[0] == [old] and len(known[1]) == 1:  # It may have been moved.
+                new = known[1][0]
+            if new and _are_different(old, new):
+                if not (_has(wanted.texts, pair, new) or _has(sources, pair, new)):
+                    spans = own.texts.spans(new.rows), wanted.texts.spans(old.rows)
+                    yield (
+                        pair,
+                        exchanged(*spans, _is_changed(old, new, new.rows == gap, pair, pairs)),
+                    )
+            # A reference often adds a name from the context, so a dropped one must be the source's.
+            elif gap == range(0) and old.is_likely and old.spelling in sources.texts[pair].lower():
+                if not _has(own.texts, pair, old):
+                    # In another script, it may be transcribed somewhere else.
+                    is_sure = wanted.is_close(old.rows[0]) and own.texts.metric.tag.script == "Latn"
+                    yield pair, exchanged([], wanted.texts.spans(old.rows), is_sure)
 
 
-def _unmatched_names(side: Side, pairs: Pairs) -> defaultdict[int, list[Name]]:
-    texts, is_free = side.texts, ~side.is_matched
-    in_source = texts.shares(pairs.sources, is_free & texts.has(fact.IS_CAPITALISED), _are_names)
-    names = capitalised_names(texts, is_free, in_source)
-    if side is pairs.reference and language_facts(texts.metric.text_language).capitalises_nouns:
-        is_backed = in_source | ~_may_show_names(pairs)[texts.owners]
-        names = [name for name in names if name.is_place or is_backed[name.rows[0]]]
-    names += unspaced_names(texts, is_free)
-    found: defaultdict[int, list[Name]] = defaultdict(list)
+def _is_changed(old: _Name, new: _Name, in_place: bool, pair: int, pairs: Pairs) -> bool:
+    own, sources = pairs.hypothesis.texts, pairs.sources
+    are_likely = old.is_likely and new.is_likely
+    # A known name vouches for the word in its place, unless that may be part of an English title.
+    is_vouched = any(one.is_known and other.is_uncommon for one, other in [(old, new), (new, old)])
+    if not (are_likely or is_vouched) or not pairs.reference.is_close(old.rows[0]):
+        return False
+    if not (in_place and are_likely) and _has(own, pair, old):
+        return False
+    if _has(sources, pair, old):
+        return True
+    are_places = bool(old.place and new.place)
+    is_comparable = {own.metric.tag.script, sources.metric.tag.script} <= _ALPHABETS
+    is_first = pairs.reference.texts.flags[old.rows[0]] & fact.BEGINS_SENTENCE
+    if not (in_place or are_places) and (pairs.has_source[pair] or is_first):
+        return False
+    if pairs.has_source[pair] and is_comparable:
+        return False
+    # With no source to check it by, it must not be another transcription of the same name.
+    return are_places or _likeness(old, new) < (
+        _ALIKE if old.is_known and new.is_known else _UNLIKE
+    )
+
+
+def _names(side: Side) -> defaultdict[int, list[_Name]]:
+    """What may be each text's unmatched names. Capitalised words in a row make one."""
+    texts, language = side.texts, side.texts.metric.text_language
+    is_free = ~side.is_matched & (texts.flags & fact.CASE == fact.IS_CAPITALISED)
+    is_free &= texts.kinds == fact.CONTENT
+    is_free &= texts.facts[:, fact.LAST] - texts.facts[:, fact.FIRST] >= _SHORTEST
+    runs_on = is_free & np.roll(is_free, -1) & texts.is_followed(fact.MARKS)
+    firsts, lasts = places(is_free & ~np.roll(runs_on, 1)), places(is_free & ~runs_on)
+    rarities, is_found = (
+        texts.facts[lasts, fact.RARITY],
+        side.found(CHANGED_NAME, STRAY_NAME)[lasts],
+    )
+    is_likely = is_found & ((rarities >= _RARE) | (language != "en"))
+    is_uncommon = rarities >= (fact.RARE if language == "en" else _UNCOMMON)
+    codes, dates, names = place_codes(language), _dates(language), []
+    for at, word in enumerate(texts.spelt(lasts)):
+        is_known = word in codes or word.translate(_LATIN) in english_names()
+        if (is_known or is_found[at] or is_uncommon[at]) and word not in dates:
+            rows = range(firsts[at], lasts[at] + 1)
+            names.append(
+                _Name(
+                    rows,
+                    word,
+                    codes.get(word),
+                    is_known,
+                    is_known or is_likely[at],
+                    is_uncommon[at],
+                )
+            )
+    for rows in chinese_names(side) if language == "zh" else ():
+        word = "".join(texts.spelt(rows))
+        names.append(_Name(rows, word, codes.get(word), word in codes, is_likely=True))
+    found = defaultdict[int, list[_Name]](list)
     for name in names:
         if len(own := found[int(texts.owners[name.rows[0]])]) < MOST_SPANS:
             own.append(name)
     return found
 
 
-def _are_names(sources: Texts) -> Bools:
-    return sources.has(fact.IS_NAME)
+def _are_different(old: _Name, new: _Name) -> bool:
+    """Whether they are names, and not two spellings of one. Across scripts there is no telling."""
+    if old.place and new.place:
+        return old.place != new.place
+    if any(
+        are_wide := [unicodedata.east_asian_width(each.spelling[0]) == "W" for each in (old, new)]
+    ):
+        return all(are_wide) and set(old.spelling).isdisjoint(new.spelling)
+    most = 1 if old.is_known and new.is_known else _ALIKE
+    return (old.is_likely or new.is_likely) and _likeness(old, new) < most
 
 
-def _may_show_names(pairs: Pairs) -> Bools:
-    """Return [pairs]: whether the source would have a name just as the reference has it."""
-    scripts = {texts.metric.tag.script for texts in (pairs.sources, pairs.reference.texts)}
-    return pairs.has_source & (len(scripts) == 1)
+def _likeness(old: _Name, new: _Name) -> float:
+    return SequenceMatcher(None, _sounds(old.spelling), _sounds(new.spelling)).ratio()
 
 
-def _opposite(names: list[Name], side: Side, known: list[Name], other: Side) -> Iterator[Name]:
-    """What stands in a sure name's place is probably a name too, though nothing else shows it."""
-    taken = {row for name in known for row in name.rows}
-    for name in names:
-        gap = side.counterpart(name.rows, other) if name.is_sure else None
-        if not gap or not taken.isdisjoint(gap) or other.is_matched[gap].any():
-            continue
-        flags = other.texts.flags[gap]
-        if name.is_unspaced:
-            is_like = 1 < len(gap) <= _LONGEST_IN_CHARACTERS and all(flags & fact.IS_UNSPACED)
-        else:
-            is_like = len(gap) == 1 and flags[0] & fact.CASE == fact.IS_CAPITALISED
-        if is_like:
-            yield Name(gap, "".join(other.texts.spelt(gap)), is_sure=False)
-
-
-def _is_replaced(name: Name, rivals: list[Name], pairs: Pairs) -> bool:
-    if not rivals:
-        return False
-    gap = _counterpart(name, pairs)
-    in_place = [rival for rival in rivals if gap and any(row in gap for row in rival.rows)]
-    if in_place := in_place or _sharing_neighbour(name, rivals, pairs):
-        # Where nouns have capitals too, it took more than a capital to be taken for a name.
-        language = language_facts(pairs.reference.texts.metric.text_language)
-        return language.capitalises_nouns or any(each.is_sure for each in (name, *in_place))
-    if name.is_unspaced:
-        return name.is_place and any(rival.is_place for rival in rivals)
-    is_likely = name.is_sure or gap is None
-    return is_likely and any(rival.is_sure for rival in rivals)
-
-
-def _sharing_neighbour(name: Name, rivals: list[Name], pairs: Pairs) -> list[Name]:
-    """The rivals that have the same term before them as the name has, or after them."""
-    ours, texts = pairs.reference.texts.shared(_neighbours, name.rows), pairs.hypothesis.texts
-    return [each for each in rivals if any(map(eq, ours, texts.shared(_neighbours, each.rows)))]
-
-
-def _neighbours(texts: Texts, name: range) -> list[int | None]:
-    bounds, rows = texts.rows(int(texts.owners[name[0]])), (name.start - 1, name.stop)
-    return [int(texts.stems[row]) if bounds.start <= row < bounds.stop else None for row in rows]
-
-
-def _is_dropped(name: Name, said: str, given: str, pairs: Pairs) -> bool:
-    """A reference often adds a name from the context, so the source must have it too.
-
-    If there is no telling, the whole name must be gone from between two matches.
-    """
-    wanted, times = pairs.reference, said.count(name.spelling)
-    if not name.is_sure or wanted.alignment[name.rows[0], TIER] == RELATED:
-        return False
-    is_backed = _count_in_source(name, given, pairs) > times
-    may_be_transcribed = wanted.texts.metric.tag.is_unspaced and not name.is_unspaced
-    if is_backed and not (times or may_be_transcribed or wanted.is_matched[name.rows].any()):
+def _has(texts: Texts, text: int, name: _Name) -> bool:
+    """Whether a text has the name in some form, or a place under its own name for it."""
+    written = texts.texts[text].casefold().replace("-", "")
+    if name.spelling in written:
         return True
-    bounds = wanted.texts.rows(int(wanted.texts.owners[name.rows[0]]))
-    around = slice(max(name.rows.start - 1, bounds.start), min(name.rows.stop + 1, bounds.stop))
-    is_whole = not times and np.count_nonzero(wanted.texts.flags[around] & fact.IS_NAME) <= 1
-    is_likely = is_backed or (is_whole and not (given and name.is_place))
-    return bool(is_likely) and _counterpart(name, pairs) == range(0)
-
-
-def _counterpart(name: Name, pairs: Pairs) -> range | None:
-    free = [row for row in name.rows if not pairs.reference.is_matched[row]]
-    return pairs.reference.counterpart(range(free[0], free[-1] + 1), pairs.hypothesis)
-
-
-def _count_in_source(name: Name, given: str, pairs: Pairs) -> int:
-    """A place may be there under its name in the source's language."""
-    code = place_codes(pairs.reference.texts.metric.text_language).get(name.spelling, "")
-    original = place_names(pairs.sources.metric.text_language).get(code, name.spelling)
-    return max(given.count(name.spelling), given.count(original.replace(" ", "")))
-
-
-def _letters(texts: Texts, text: int) -> str:
-    return "".join(texts.texts[text].casefold().replace("-", "").split())
-
-
-def _unlike(names: list[Name], others: list[Name]) -> tuple[list[Name], list[Name]]:
-    """Those of each side that are like none of the other."""
-    alike = [(name, other) for name in names for other in others if _are_alike(name, other)]
-    ours, theirs = {name for name, _ in alike}, {other for _, other in alike}
-    return [n for n in names if n not in ours], [n for n in others if n not in theirs]
-
-
-def _are_alike(name: Name, other: Name) -> bool:
-    """Nothing can be said of one that is transcribed and one that is left in its own script."""
-    first, second = name.spelling[:_COMPARED_LETTERS], other.spelling[:_COMPARED_LETTERS]
-    if name.is_place and other.is_place:
-        return False
-    if name.is_unspaced != other.is_unspaced:
-        return not (name.is_place or other.is_place)
-    if name.is_unspaced:
-        return not set(first).isdisjoint(second)
-    (sounds, bigrams), (other_sounds, others) = _outline(first), _outline(second)
-    if first in second or second in first or sounds == other_sounds:
-        return True
-    return 2 * len(bigrams & others) >= _ALIKE * (len(bigrams) + len(others))
+    if name.place:
+        in_english = name.place.rpartition("/")[2].replace("_", " ").lower()
+        translated = place_names(texts.metric.text_language).get(name.place, in_english)
+        return translated.rstrip("aeoyаея") in written
+    # Either may have an ending that the other lacks.
+    sounds = _sounds(name.spelling)
+    others = map(_sounds, _CAPITALISED.findall(texts.texts[text]))
+    return any(
+        each == sounds
+        or (min(len(each), len(sounds)) >= _SHORTEST and each[: len(sounds)] == sounds[: len(each)])
+        for each in others
+    )
 
 
 @functools.lru_cache(maxsize=4096)
-def _outline(name: str) -> tuple[list[str], set[tuple[str, str]]]:
-    """Its consonants, on which "Kiev" and "Kyiv" agree, and its pairs of letters."""
-    consonants = [letter for letter, _ in groupby(name.translate(_SOUNDS))]
-    return consonants, set(pairwise(f" {name} "))
+def _sounds(name: str) -> str:
+    """Its consonants, on which "Kiev", "Kyiv" and "Киев" agree."""
+    letters = unicodedata.normalize("NFD", name.lower().translate(_LATIN)).translate(_SOUNDS)
+    return "".join(sound for sound, _ in groupby(letters) if sound.isalpha())
 
 
-def _spans(texts: Texts, names: Iterable[Name]) -> list[Span]:
-    return texts.spans(sorted({row for name in names for row in name.rows}))
+@functools.cache
+def _dates(language: str) -> set[str]:
+    """The names of days and months, which are translated."""
+    return calendar_words(language) | calendar_words("en")

@@ -1,151 +1,90 @@
-"""A negation that one text has and the other lacks.
+"""The evidence for and against a negation that the alignment found on one side only.
 
-The counts of negations must differ. The signs that a negation is the odd one out, and not just
-another wording, are weighed by a logistic model that is fitted to planted faults.
+Nearly all of those are rewordings, such as "no value" for "worthless". So one is sure only where
+the two texts say the same but for it.
 """
-
-import functools
-import json
-from collections.abc import Iterator
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from paraeval.alignment.matches import PARAPHRASE, TIER
-from paraeval.arrays import Bools, Floats
+from paraeval.alignment.matches import LITERAL, NEGATED, PARAPHRASE, TIER, VARIANT
 from paraeval.languages import language_facts
-from paraeval.stats.logistic import Logistic
 from paraeval.studies.analyse.problems.faults import Fault, Faults, quoted
-from paraeval.studies.analyse.problems.negation_words import are_in_idioms, imply_negation
 from paraeval.studies.analyse.problems.pairs import Pairs, Side
-from paraeval.studies.analyse.problems.texts import Texts
 from paraeval.terms import facts as fact
-from paraeval_client.results.scores import Span
+from paraeval.terms.characters import PAUSE, STOP
 
-WEIGHTS_FILE = Path(__file__).with_name("negations.json")
-
-_BEFORE, _AFTER = 2, 4
-"""How far from a negation the word that it negates may stand."""
-_AROUND = 3
-
-
-class Signs(NamedTuple):
-    """What speaks for or against a negation being one that the other text lacks."""
-
-    # The source has as many negations as the output, or differs from it as the reference does.
-    source_agrees: bool
-    source_differs: bool
-    other_has_none: bool
-    both_have_spare: bool
-    """If both have a negation left over, the two may well say the same in different places."""
-    implied: int
-    """1 if the other text has an unmatched word such as "lack", and 2 if in this very place."""
-    contradicts: bool = False
-    matched_around: float = 0.0
-    # In its place the other text has nothing, or there is no telling, or it has other words.
-    inserted: bool = False
-    unplaced: bool = False
-    reworded: bool = False
-
-
-class Suspects(NamedTuple):
-    """The negations of one text that may be the odd one out."""
-
-    pair: int
-    rows: list[int]
-    signs: Floats  # [rows, Signs]
+_SCOPE = 4
+"""How far from a negation the word that it negates may stand, or one that implies it."""
+_LONGEST_QUESTION = 40
+_ANSWERING = fact.BEGINS_SENTENCE | 1 << PAUSE
+_ROOT = 4
+"""In letters."""
 
 
 def changed_negations(pairs: Pairs) -> Faults:
-    added, lacking = find_suspects(pairs)
-    for pair, span in _likeliest(pairs.hypothesis.texts, added):
-        yield pair, Fault(f"adds the negation in {quoted(span)}", [span], [])
-    for pair, span in _likeliest(pairs.reference.texts, lacking):
-        yield pair, Fault(f"lacks the negation in {quoted(span)}", [], [span])
-
-
-def find_suspects(pairs: Pairs) -> tuple[Iterator[Suspects], Iterator[Suspects]]:
-    """Return the hypotheses' suspects, and the references'."""
     own, wanted, sources = pairs.hypothesis, pairs.reference, pairs.sources
     said, meant, given = (
-        texts.count(texts.shared(_are_negations)) for texts in (own.texts, wanted.texts, sources)
+        texts.count(texts.kinds == fact.NEGATION) for texts in (own.texts, wanted.texts, sources)
     )
     has_source = pairs.has_source & bool(language_facts(sources.metric.text_language).negations)
-    spare = [
-        side.texts.count(side.texts.shared(_are_negations) & ~side.is_matched)
-        for side in (own, wanted)
-    ]
-    of_pairs = np.column_stack(
-        [
-            has_source & (said == given),
-            has_source & (said != given) & ((said > meant) == (said > given)),
-            np.minimum(said, meant) == 0,
-            np.minimum(*spare) > 0,
-        ]
-    )
-    return (
-        _suspects(own, wanted, (said > meant) & (wanted.texts.sizes > 0), of_pairs),
-        _suspects(wanted, own, said < meant, of_pairs),
-    )
+    is_backed = has_source & (given == meant)
+    is_lone = is_backed | (np.minimum(said, meant) == 0)
+    is_open = (wanted.texts.sizes > 0) & ~(has_source & ((said - meant) * (said - given) <= 0))
+    # In a paragraph, the counts cannot show which text is as the source in this sentence.
+    is_unclear = has_source & (sources.count(sources.has(fact.BEGINS_SENTENCE)) > 1)
+    for side, other, has_more in (own, wanted, said > meant), (wanted, own, said < meant):
+        texts, is_negated = side.texts, side.found(NEGATED)
+        is_odd = (texts.kinds == fact.NEGATION) & ~side.is_matched
+        for pair, rows in texts.by_text(is_odd & (has_more & is_open)[texts.owners]).items():
+            for row in rows:
+                heads = [near for near in texts.around(row, _SCOPE) if is_negated[near]]
+                if not (heads or is_lone[pair]):
+                    continue
+                is_sure = any(_is_plain(side, other, row, at, is_backed[pair]) for at in heads)
+                is_sure &= is_backed[pair] or not is_unclear[pair]
+                span = texts.span(texts.around(row, 1).start, texts.around(row, 2).stop)
+                note = f"{'adds' if side is own else 'lacks'} the negation in {quoted(span)}"
+                yield pair, Fault(note, [span] * (side is own), [span] * (side is wanted), is_sure)
 
 
-@functools.cache
-def fitted_weights() -> Logistic:
-    return Logistic.from_fields(json.loads(WEIGHTS_FILE.read_bytes()), Signs._fields)
+def _is_plain(side: Side, other: Side, row: int, head: int, is_backed: bool) -> bool:
+    """Whether nothing else differs there. `is_backed` says that the source is as the reference."""
+    rival, gap = side.rival(head, other), side.counterpart(range(row, row + 1), other, reach=2)
+    if gap is None or len(gap) > 1 or abs(rival - gap.start) > _SCOPE or _denies_nothing(side, row):
+        return False
+    tier = side.alignment[head, TIER]
+    if tier not in (LITERAL, VARIANT):
+        # The other word may have an affix that negates, and "sin embargo" is a phrase of its own.
+        [word], [its_match] = side.texts.spelt([head]), other.texts.spelt([rival])
+        opens_clause = side.texts.flags[row - 1] & fact.MARKS
+        if tier != PARAPHRASE or word[:_ROOT] in its_match or opens_clause or abs(head - row) > 1:
+            return False
+    brought = [kind for near, kind in _differences(side, row) if kind != fact.NEGATION]
+    replaced = _differences(other, min(gap.start, max(rival, gap.start - 1)))
+    if is_backed and tier == LITERAL and not gap and side.is_close(row):
+        return all(kind == fact.CONTENT and abs(near - gap.start) > 1 for near, kind in replaced)
+    # A negation may bring a "do" or a "ne" with it, or take the place of "a" or "with".
+    is_light = all(near in gap and kind == fact.FUNCTION for near, kind in replaced)
+    return is_light and brought in ([], [fact.FUNCTION])
 
 
-def _likeliest(texts: Texts, suspects: Iterator[Suspects]) -> Iterator[tuple[int, Span]]:
-    """Yield each text's likeliest negation, with the words around it, if it has even odds."""
-    for pair, rows, signs in suspects:
-        # Rounded, so that no last digit decides between two that are equally likely.
-        odds, row = max(zip(fitted_weights().log_odds(signs).round(9), rows, strict=True))
-        if odds >= 0:
-            bounds = texts.rows(pair)
-            yield pair, texts.span(max(bounds.start, row - 1), min(bounds.stop, row + 3))
+def _differences(side: Side, row: int) -> list[tuple[int, int]]:
+    """The rows and kinds of the terms near by that could make up for a negation, as "unless" does."""
+    found = []
+    for near in side.texts.around(row, _SCOPE):
+        kind, is_same = side.texts.kinds[near], side.alignment[near, TIER] in (LITERAL, VARIANT)
+        if (
+            near <= row and not is_same
+            if kind == fact.FUNCTION
+            else near <= row + 2 and (kind == fact.NEGATION or not side.is_matched[near])
+        ):
+            found.append((near, kind))
+    return found
 
 
-def _are_negations(texts: Texts) -> Bools:
-    is_negation: Bools = texts.kinds == fact.NEGATION
-    return is_negation
-
-
-def _suspects(side: Side, other: Side, is_doubted: Bools, of_pairs: Bools) -> Iterator[Suspects]:
-    """`of_pairs` is [pairs, 4]: the first of the signs, which hold for a pair as a whole."""
-    texts = side.texts
-    chosen = is_doubted[texts.owners]
-    chosen &= texts.shared(_are_negations) & ~are_in_idioms(texts, chosen)
-    chosen &= side.alignment[:, TIER] != PARAPHRASE
-    implies = imply_negation(other.texts, is_doubted[other.texts.owners] & ~other.is_matched)
-    of_pairs = np.column_stack([of_pairs, other.texts.count(implies) > 0])
-    for pair, rows in texts.by_text(chosen).items():
-        shared, bounds = Signs(*of_pairs[pair].tolist()), texts.rows(pair)
-        found = {
-            row: signs
-            for row in rows
-            if (signs := _signs_at(side, other, row, bounds, implies, shared))
-        }
-        if found:
-            yield Suspects(pair, list(found), np.array(list(found.values()), float))
-
-
-def _signs_at(
-    side: Side, other: Side, row: int, bounds: slice, implies: Bools, shared: Signs
-) -> Signs | None:
-    """Add what the alignment around a negation shows. None if that clears it."""
-    is_affix = bool(side.texts.flags[row] & fact.HAS_NEGATIVE_AFFIX)
-    near = slice(row + 1, row + 2) if is_affix else _within(bounds, row - _BEFORE, row + _AFTER)
-    contradicts = any(side.is_contradicted[near].tolist())
-    if (is_affix or side.is_matched[row]) and not contradicts:
-        return None
-    around = side.is_matched[_within(bounds, row - _AROUND, row + _AROUND)].tolist()
-    signs = shared._replace(contradicts=contradicts, matched_around=sum(around) / len(around))
-    gap = side.counterpart(range(row, row + 1), other)
-    if not gap:
-        return signs._replace(inserted=gap is not None, unplaced=gap is None)
-    words = np.count_nonzero(~other.is_matched[gap] & (other.texts.kinds[gap] == fact.CONTENT))
-    return signs._replace(reworded=int(words) > 1, implied=signs.implied + bool(implies[gap].any()))
-
-
-def _within(bounds: slice, first: int, last: int) -> slice:
-    return slice(max(bounds.start, first), min(bounds.stop, last + 1))
+def _denies_nothing(side: Side, row: int) -> bool:
+    """A question asks the same without it, as with the tag "¿no?". And "No, …" is an answer."""
+    if side.texts.flags[row] & _ANSWERING == _ANSWERING:
+        return True
+    following = side.texts.flags[row : side.texts.around(row, _LONGEST_QUESTION).stop].tolist()
+    return bool(next((f for f in following if f & 1 << STOP), 0) & fact.ENDS_QUESTION)

@@ -1,154 +1,122 @@
-"""Numbers that differ from the reference's, by value and however they are written."""
+"""The evidence for and against a number that the alignment found changed or stray."""
 
-import functools
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import NamedTuple
 
-import numpy as np
-
-from paraeval.alignment.matches import CHANGED_NUMBER, FINDING
-from paraeval.languages.numbers import number_words
+from paraeval.alignment.matches import CHANGED_NUMBER, FINDING, STRAY_NUMBER
 from paraeval.studies.analyse.problems.faults import Faults, exchanged
 from paraeval.studies.analyse.problems.pairs import Pairs, Side
-from paraeval.studies.analyse.problems.texts import Texts, places
+from paraeval.studies.analyse.problems.texts import Texts
 from paraeval.terms import facts as fact
 from paraeval.terms.characters import JOINER
 from paraeval.terms.numbers import SMALL_NUMBER_RARITY
 from paraeval_client.results.scores import Span
 
-_SHORTEST_NUMBER_WORD = 4
-"""In bytes."""
-_MOST_NUMBERS = 50
-"""Of one text's unmatched numbers, only these are looked at."""
-_HALF = re.compile("half|halb|hälfte|半")
-_LAYOUT = re.compile(r"(?<=\d)[ ,](?=\d{3}\b)| (?=/)|(?<=/) ")
-"""Between the digits of "36 400" or "21 / 38"."""
+_FIGURE = re.compile(r"\d+(?:(?:\s?[.,:/'’·]\s?|\s(?=\d{3}(?!\d)))\d+)*")
+_THOUSANDS, _SEPARATOR = re.compile(r"\D+(?=\d{3}(?!\d))"), re.compile(r"\D+")
+_IN_A_NAME = re.compile(r"[A-Za-z][-‐‑/]?$|⁄$")
+_YEAR = re.compile(r"(19|20)\d\d")
+_EXACT_DIGITS = 3
+_CLOSING_MARKS = fact.MARKS & ~(1 << JOINER)
+
+_Counts = Counter[int | str]
 
 
 class _Number(NamedTuple):
-    """One that is not matched."""
-
     row: int
-    stem: int
-    value: float
+    span: Span
+    keys: list[int | str]
+    """Its value, and the figure that it is part of."""
     is_slight: bool
     """Whether it is often no number at all, as "one" is, or part of a name, as in "COVID-19"."""
-    is_written_out: bool
-    has_rival: bool
-    """Whether another stands in its place."""
-    has_lone_unit: bool
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether no word such as "dozen" or "half" can stand for it."""
+        return len(_SEPARATOR.sub("", self.span.text).strip("0")) >= _EXACT_DIGITS
+
+    def is_surplus(self, own: _Counts, other: _Counts) -> bool:
+        return all(own[key] > other[key] for key in self.keys)
 
 
 def changed_numbers(pairs: Pairs) -> Faults:
+    """The source settles doubts: its own numbers are right, and it has any that is missed."""
     own, wanted, has_source = pairs.hypothesis, pairs.reference, pairs.has_source
-    strays, lost = _unmatched(own), _unmatched(wanted)
+    strays, lost = map(_suspects, (own, wanted))
     for pair in sorted({*strays, *lost}):
-        if not wanted.texts.sizes[pair]:
-            continue
-        said, meant = _counts(own.texts, pair), _counts(wanted.texts, pair)
-        given = _counts(pairs.sources, pair) if has_source[pair] else None
-        # The source settles doubts: its own numbers are right, and it must have one that is missed.
-        right = meant | given if given else meant
-        new = [each for each in strays[pair] if said[each.stem] > right[each.stem]]
-        old = [each for each in lost[pair] if said[each.stem] < meant[each.stem]]
-        if given is None:
-            new, old = _without_conversions(new, old)
-        new = [each for each in new if not _is_in_a_word(each, wanted, pair)]
-        old = [each for each in old if not _is_in_a_word(each, own, pair)]
-        is_added = any(_is_wrong(each, old, each.stem in meant) for each in new)
-        if given is None:
-            is_lost = any(_is_wrong(each, new, each.stem in said) for each in old)
-        else:
-            missed = (each for each in old if said[each.stem] < given[each.stem])
-            is_lost = any(_is_wrong(each, new, is_said_elsewhere=False) for each in missed)
-        if is_added or is_lost:
-            spans = _spans(own, new), _spans(wanted, old)
-            if not _differ_in_layout(*spans):
-                yield pair, exchanged(*spans)
+        said, meant, given = (
+            texts.shared(_counts, pair) for texts in (own.texts, wanted.texts, pairs.sources)
+        )
+        new = [_number(own.texts, row) for row in strays[pair] if wanted.texts.sizes[pair]]
+        new = [each for each in new if each.is_surplus(said, meant | given)]
+        old = [_number(wanted.texts, row) for row in lost[pair]]
+        old = [each for each in old if each.is_surplus(meant, said)]
+        missed = [each for each in old if any(given[key] > said[key] for key in each.keys)]
+        for number in old:
+            is_changed = wanted.alignment[number.row, FINDING] == CHANGED_NUMBER
+            if rivals := [r for r in new if is_changed and r.row == wanted.rival(number.row, own)]:
+                is_given = number in missed if has_source[pair] else None
+                is_sure = _is_changed(number, rivals[0], is_given, pairs)
+                yield pair, exchanged([rivals[0].span], [number.span], is_sure)
+            elif not number.is_slight and (number in missed or not has_source[pair]):
+                is_gone = _is_gone(number, wanted, own)
+                if number in missed:
+                    is_sure = is_gone or number.is_exact
+                else:  # A reference often adds a year from the context.
+                    is_sure = is_gone and not _YEAR.fullmatch(number.span.text)
+                yield pair, exchanged([r.span for r in new[:1]], [number.span], is_sure and not new)
+        for number in (each for each in new if not each.is_slight):
+            is_new = has_source[pair] and not (old or (meant + given)[number.keys[0]])
+            is_sure = is_new and _is_gone(number, own, wanted)
+            yield pair, exchanged([number.span], [], is_sure)
 
 
-def _differ_in_layout(own: list[Span], wanted: list[Span]) -> bool:
-    first, second = ([span.text for span in spans] for spans in (own, wanted))
-    plain = functools.partial(_LAYOUT.sub, "")
-    return first != second and list(map(plain, first)) == list(map(plain, second))
-
-
-def _is_wrong(number: _Number, rivals: list[_Number], is_said_elsewhere: bool) -> bool:
-    """Alone, only a number in digits is a fault. The others need a rival on the other side."""
-    if number.is_slight:
-        return number.has_rival and any(each.has_rival for each in rivals)
-    if number.is_written_out or is_said_elsewhere:
-        return any(each.has_rival or not each.is_slight for each in rivals)
-    return True
-
-
-def _without_conversions(*sides: list[_Number]) -> list[list[_Number]]:
-    """If the units differ too, as in "200 feet" and "60 metres", both may be right."""
-    if all(any(each.has_lone_unit for each in numbers) for numbers in sides):
-        return [[each for each in numbers if not each.has_lone_unit] for numbers in sides]
-    return list(sides)
-
-
-def _spans(side: Side, numbers: list[_Number]) -> list[Span]:
-    return side.texts.spans(each.row for each in numbers if each.has_rival or not each.is_slight)
-
-
-def _unmatched(side: Side) -> defaultdict[int, list[_Number]]:
-    texts, is_free = side.texts, ~side.is_matched
-    rows = np.flatnonzero((texts.kinds == fact.NUMBER) & is_free)
-    facts, before, after = texts.facts[rows], rows - 1, np.minimum(rows + 1, len(is_free) - 1)
-    between = facts[:, fact.FIRST] - texts.facts[before, fact.LAST]
-    is_glued = between == (texts.flags[before] & 1 << JOINER != 0)
-    is_glued &= (texts.flags[before] & fact.CASE != 0) & texts.is_followed()[before]
-    columns = (
-        texts.owners[rows],
-        rows,
-        facts[:, fact.STEM],
-        facts[:, fact.VALUE].copy().view(np.float64),
-        (facts[:, fact.RARITY] == SMALL_NUMBER_RARITY) | (is_glued & is_free[before]),
-        facts[:, fact.FLAGS] & fact.IN_DIGITS == 0,
-        side.alignment[rows, FINDING] == CHANGED_NUMBER,
-        (texts.kinds[after] == fact.MEASURE) & is_free[after],
-    )
-    found: defaultdict[int, list[_Number]] = defaultdict(list)
-    for text, *cells in zip(*(column.tolist() for column in columns), strict=True):
-        if len(found[text]) < _MOST_NUMBERS:
-            found[text].append(_Number(*cells))
-    return found
-
-
-def _counts(texts: Texts, text: int) -> Counter[int]:
-    return Counter(texts.shared(_by_text)[text])
-
-
-def _by_text(texts: Texts) -> defaultdict[int, list[int]]:
-    """Each text's numbers, by their stems."""
-    stems, chosen = defaultdict(list), texts.kinds == fact.NUMBER
-    for text, stem in zip(texts.owners[chosen].tolist(), texts.stems[chosen].tolist(), strict=True):
-        stems[text].append(stem)
-    return stems
-
-
-def _is_in_a_word(number: _Number, other: Side, pair: int) -> bool:
-    """Whether an unmatched word of the other text may say it, as "tenfold" and "half" do."""
-    text = other.texts.texts[pair].lower()
-    words = _spellings(other.texts.metric.text_language).get(number.value, ())
-    may_be_half = (number.value % 1 == 0.5 or number.value == 50) and bool(_HALF.search(text))
-    if not (may_be_half or any(word in text for word in words)):
+def _is_changed(old: _Number, new: _Number, is_given: bool | None, pairs: Pairs) -> bool:
+    """`is_given` says whether the source, if there is one, has the reference's number."""
+    own, wanted = pairs.hypothesis, pairs.reference
+    # If the next words differ too, as in "200 feet" and "60 metres", both may be right.
+    have_units = _is_before_word(wanted.texts, old.row) and _is_before_word(own.texts, new.row)
+    if have_units and wanted.partner(old.row + 1, own) != new.row + 1:
         return False
-    rows = other.texts.rows(pair)
-    free = [rows.start + at for at in places(~other.is_matched[rows])]
-    return any(
-        word.startswith(words) or (may_be_half and _HALF.search(word))
-        for word in other.texts.spelt(free)
-    )
+    if old.is_slight or new.is_slight or is_given is False:
+        gap = wanted.counterpart(range(old.row, old.row + 1), own, reach=1)
+        return gap == range(new.row, new.row + 1) and wanted.is_close(old.row)
+    return bool(is_given) or wanted.is_close(old.row)
 
 
-@functools.cache
-def _spellings(language: str) -> dict[float, tuple[str, ...]]:
-    spellings: dict[float, tuple[str, ...]] = defaultdict(tuple)
-    for word, value in number_words(language).cardinals.items():
-        if len(word.encode()) >= _SHORTEST_NUMBER_WORD:
-            spellings[value] += (word,)
-    return dict(spellings)
+def _is_gone(number: _Number, side: Side, other: Side) -> bool:
+    """Whether the other text has no word in its place that may say it."""
+    gap = side.counterpart(range(number.row, number.row + 1), other)
+    return gap == range(0) and side.is_close(number.row) and number.span.text[0].isdigit()
+
+
+def _is_before_word(texts: Texts, row: int) -> bool:
+    return row + 1 in texts.around(row, 1) and not texts.flags[row] & _CLOSING_MARKS
+
+
+def _suspects(side: Side) -> dict[int, list[int]]:
+    is_number = side.texts.kinds == fact.NUMBER
+    return side.texts.by_text(side.found(CHANGED_NUMBER, STRAY_NUMBER) & is_number)
+
+
+def _number(texts: Texts, row: int) -> _Number:
+    span, text = texts.span(row, row + 1), texts.given[texts.owners[row]]
+    is_slight = texts.facts[row, fact.RARITY] == SMALL_NUMBER_RARITY
+    if span.text.isdigit():
+        is_slight = span.text[0] == "0" != span.text or _IN_A_NAME.search(text[: span.start][-2:])
+    figures = [each for each in _FIGURE.finditer(text) if each.start() <= span.start + 1]
+    keys = [_plain(each[0]) for each in figures[-1:] if each.end() >= span.end]
+    return _Number(row, span, [int(texts.stems[row]), *keys], bool(is_slight))
+
+
+def _counts(texts: Texts, text: int) -> _Counts:
+    """A text's numbers, each counted by its value and again by its figure."""
+    rows = texts.rows(text)
+    values = texts.stems[rows][texts.kinds[rows] == fact.NUMBER].tolist()
+    return Counter([*values, *map(_plain, _FIGURE.findall(texts.given[text]))])
+
+
+def _plain(figure: str) -> str:
+    """Separators are often kept from the source, so "110,000" may well be "110.000"."""
+    return _SEPARATOR.sub(".", _THOUSANDS.sub("", figure))

@@ -20,11 +20,12 @@ from paraeval.studies.analyse.problems.detectors import (
     DETAILS,
     DETECTORS,
     FOR_SUMMARIES,
+    MEASURED_IN,
     find_faults,
 )
 from paraeval.studies.analyse.problems.faults import Fault
 from paraeval.studies.analyse.problems.pairs import Pairs
-from paraeval.studies.analyse.problems.predicted import KINDS_BY_METRIC, predicted_fault
+from paraeval.studies.analyse.problems.predicted import KINDS_BY_METRIC, add_predicted
 from paraeval.studies.analyse.problems.terminology import Glossary, Usage
 from paraeval.studies.analyse.problems.texts import Texts
 from paraeval.studies.analyse.reference_words import Conveyed, ReferenceWords
@@ -58,43 +59,46 @@ class Search:
         outside: Collection[str],
         language: str | None,
         glossary: Mapping[str, str | Sequence[str]],
+        doubtful: bool,
         engine: Engine,
     ) -> None:
-        self.corpus, self._engine = corpus, engine
+        self.corpus = corpus
         is_summary = any(name.lower().startswith(_SUMMARY_METRICS) for name in (*specs, *outside))
         self.target = _target_reader(corpus, specs, language, is_summary, engine)
         corpus.check_limits(self.target, engine.limits)
-        self.unchecked = _unchecked(corpus, is_summary, self.target)
+        self.unchecked = _unchecked(corpus, is_summary, self.target, doubtful)
         detectors = FOR_SUMMARIES if is_summary else DETECTORS
         self._detectors = {k: each for k, each in detectors.items() if k not in self.unchecked}
-        self._references = list(map(without_blanks, corpus.references or [[""]] * corpus.segments))
+        self.references = list(map(without_blanks, corpus.references or [[""]] * corpus.segments))
         self._sources, source = [""] * corpus.segments, None
         if corpus.sources and not is_summary:
             self._sources, source = corpus.sources, source_reader(corpus.sources, engine)
         self._source = source or self.target
+        self._growth = _growth([own[0] for own in self.references], self._sources)
         self._glossary = Glossary(glossary, self.target, source) if glossary else None
-        self._predicting = {
+        self.predicting = {
             KINDS_BY_METRIC[metric_name(spec)]: spec
             for spec in reversed(specs)
             if metric_name(spec) in KINDS_BY_METRIC
         }
-        kinds = {*DETECTORS, *self._predicting, *(["terminology"] if self._glossary else [])}
+        kinds = {*DETECTORS, *self.predicting, *(["terminology"] if self._glossary else [])}
         self.kinds = [kind for kind in PROBLEM_KINDS if kind in kinds]
 
-    def run(self) -> tuple[dict[str, Found], list[ReferenceWords]]:
+    def run(self, engine: Engine) -> tuple[dict[str, Found], list[ReferenceWords]]:
+        """The engine hears of each output once, and once more for each metric that explains it."""
         systems = self.corpus.systems
-        columns = [*systems.values(), self._sources, [own[0] for own in self._references]]
+        columns = [*systems.values(), self._sources, [own[0] for own in self.references]]
         longest = np.max([list(map(len, texts)) for texts in columns], axis=0).tolist()
         whole, words = {name: Found({}, [], []) for name in systems}, []
-        for parts, own_words in self._engine.map(self._search, split_by_length(longest)):
+        for parts, own_words in engine.map(self._search, split_by_length(longest)):
             words.append(own_words)
             for found, part in zip(whole.values(), parts, strict=True):
                 found.faults.update(part.faults)
                 found.conveyed.extend(part.conveyed)
                 found.terms.extend(part.terms)
-            self._engine.report(len(parts) * len(own_words.texts))
+            engine.report(len(parts) * len(own_words.texts))
         for name, found in whole.items():
-            self._add_predicted(systems[name], found.faults)
+            self._add_predicted(systems[name], found.faults, engine)
         return whole, words
 
     def _search(self, segments: range) -> tuple[list[Found], ReferenceWords]:
@@ -102,7 +106,7 @@ class Search:
             """The systems take turns, and so do a segment's references."""
             systems = self.corpus.systems.values()
             texts = [max((own[at] for own in systems), key=len) for at in segments]
-            texts += [max(self._references[at], key=len) for at in segments]
+            texts += [max(self.references[at], key=len) for at in segments]
             return of_comparing(texts + [self._sources[at] for at in segments])
 
         with borrow.get()(peak):
@@ -126,8 +130,8 @@ class Search:
     def _try_other_references(self, hypotheses: list[str], faults: SegmentFaults) -> None:
         """Keep only the kinds of fault that every reference of a segment bears out."""
         doubted, place = list(faults), 1
-        while doubted := [at for at in doubted if faults[at] and place < len(self._references[at])]:
-            for chunk in split_by_length([len(self._references[at][place]) for at in doubted]):
+        while doubted := [at for at in doubted if faults[at] and place < len(self.references[at])]:
+            for chunk in split_by_length([len(self.references[at][place]) for at in doubted]):
                 segments = doubted[chunk.start : chunk.stop]
                 pairs = self._align(hypotheses, segments, *self._read(segments, place))
                 again = find_faults(pairs, self._detectors)
@@ -136,7 +140,7 @@ class Search:
             place += 1
 
     def _read(self, segments: Sequence[int], place: int) -> tuple[Texts, Texts]:
-        references = Texts([self._references[at][place] for at in segments], self.target)
+        references = Texts([self.references[at][place] for at in segments], self.target)
         return references, Texts([self._sources[at] for at in segments], self._source)
 
     def _align(
@@ -144,15 +148,15 @@ class Search:
     ) -> Pairs:
         check_caller.get()()
         own = Texts([hypotheses[at] for at in segments], self.target)
-        return Pairs.aligned(own, references, sources)
+        return Pairs.aligned(own, references, sources, self._growth)
 
-    def _add_predicted(self, hypotheses: list[str], faults: SegmentFaults) -> None:
+    def _add_predicted(self, hypotheses: list[str], faults: SegmentFaults, engine: Engine) -> None:
         _, references, sources, _, sample = self.corpus
-        for kind, spec in self._predicting.items():
+        for kind, spec in self.predicting.items():
             for at, hypothesis in enumerate(hypotheses):
                 if "empty" in faults.get(at, ()):
                     continue
-                explanation = self._engine.explain(
+                explanation = engine.explain(
                     hypothesis=hypothesis,
                     references=references[at] if references else None,
                     sources=sources[at] if sources else None,
@@ -160,8 +164,7 @@ class Search:
                     language_sample=sample,
                     force=True,
                 )
-                if fault := predicted_fault(kind, explanation):
-                    faults.setdefault(at, {})[kind] = fault
+                add_predicted(faults.setdefault(at, {}), kind, explanation)
 
 
 def _target_reader(
@@ -189,8 +192,16 @@ def source_reader(sources: list[str], engine: Engine) -> Plus:
     return reader
 
 
-def _unchecked(corpus: Corpus, is_summary: bool, target: Plus) -> dict[str, str]:
-    reasons = {}
+def _growth(references: list[str], sources: list[str]) -> float:
+    sizes = np.array(
+        [[len(text.encode(errors="replace")) for text in own] for own in (references, sources)]
+    )
+    return float(np.median(sizes[0] / np.maximum(sizes[1], 1)))
+
+
+def _unchecked(corpus: Corpus, is_summary: bool, target: Plus, doubtful: bool) -> dict[str, str]:
+    unmeasured = [kind for kind, own in MEASURED_IN.items() if target.tag.code not in own]
+    reasons = {} if doubtful else dict.fromkeys(unmeasured, "they are doubtful in this language")
     if not corpus.sources:
         reasons["source_copy"] = "there are no sources"
     if target.text_language in NO_ONE_LANGUAGE:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from paraeval.metrics.plus import Plus
-from paraeval.studies.analyse.problems.faults import Fault, listed
+from paraeval.studies.analyse.problems.faults import MOST_SPANS, Fault, listed
 from paraeval.studies.analyse.problems.pairs import Pairs
 from paraeval.studies.analyse.problems.phrases import Phrases
-from paraeval.studies.analyse.problems.texts import MOST_SPANS, Texts
+from paraeval.studies.analyse.problems.texts import Texts
 from paraeval.text.composing import compose
 from paraeval_client.errors import InputError, LimitError
 from paraeval_client.segments import text_list
@@ -76,7 +76,7 @@ class Glossary:
     def _expected(self, texts: Texts) -> dict[int, list[_Sense]]:
         """A term counts once in a segment, however often it occurs."""
         found: dict[int, dict[_Sense, None]] = defaultdict(dict)
-        for text, _, places in (self._in_source or self._in_target).find(texts, nested=False):
+        for text, _, places in (self._in_source or self._in_target).find(texts):
             terms = places if self._in_source else (self._owners[place] for place in places)
             found[text][tuple(dict.fromkeys(terms))] = None
         return {text: list(senses) for text, senses in found.items()}

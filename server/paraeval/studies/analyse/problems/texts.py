@@ -8,14 +8,13 @@ import numpy as np
 
 from paraeval.arrays import Bools, Floats, Ints
 from paraeval.metrics.plus import Plus
+from paraeval.studies.analyse.problems.faults import MOST_SPANS
 from paraeval.terms import facts as fact
 from paraeval.terms.scanning import spell
 from paraeval.text.batch import Batch, Derived
 from paraeval.text.originals import Original
 from paraeval_client.results.scores import Span
 
-MOST_SPANS = 20
-"""Of one side of one fault."""
 _CHARACTERS_PER_WORD = 1.6
 """In a script without spaces."""
 _FILTER_SIZE = 1 << 18
@@ -45,6 +44,11 @@ class Texts:
 
     def rows(self, text: int) -> slice:
         return slice(self._bounds[text], self._bounds[text + 1])
+
+    def around(self, row: int, reach: int) -> range:
+        """The rows within `reach` of this one, in its text."""
+        bounds = self.rows(int(self.owners[row]))
+        return range(max(bounds.start, row - reach), min(bounds.stop, row + reach + 1))
 
     def has(self, flags: int) -> Bools:
         chosen: Bools = self.flags & flags != 0
@@ -88,13 +92,11 @@ class Texts:
         before = places(best[rows.start : end] <= 0)
         return rows.start + (before[-1] + 1 if before else 0), end
 
-    def shares(
-        self, other: "Texts", chosen: Bools, among: Callable[["Texts"], Bools] | None = None
-    ) -> Bools:
-        """Return [terms]: the chosen ones that the other text of their pair has, `among` some."""
+    def shares(self, other: "Texts", chosen: Bools) -> Bools:
+        """Return [terms]: the chosen ones that the other text of their pair has too."""
         found = chosen.copy()
         keys = self.ids[chosen] + self.owners[chosen] * _SCATTER
-        found[chosen] = is_among(keys, other.shared(_ordered_keys, among))
+        found[chosen] = is_among(keys, other.shared(_ordered_keys))
         return found
 
     def bigrams(self) -> Ints:
@@ -130,10 +132,11 @@ class Texts:
         return spell(self.prepared.terms, np.array(rows, np.int64))
 
     def by_text(self, chosen: Bools) -> defaultdict[int, list[int]]:
-        """The rows of the chosen terms, for each text that has any."""
-        rows = defaultdict(list)
+        """The rows of the first `MOST_SPANS` chosen terms, for each text that has any."""
+        rows = defaultdict[int, list[int]](list)
         for text, row in zip(self.owners[chosen].tolist(), places(chosen), strict=True):
-            rows[text].append(row)
+            if len(rows[text]) < MOST_SPANS:
+                rows[text].append(row)
         return rows
 
 
@@ -141,9 +144,8 @@ def _original(texts: Texts, text: int) -> Original:
     return Original(texts.given[text], texts.texts[text])
 
 
-def _ordered_keys(texts: Texts, among: Callable[[Texts], Bools] | None) -> Ints:
-    keys = texts.ids + texts.owners * _SCATTER
-    return np.sort(keys[among(texts)] if among else keys)
+def _ordered_keys(texts: Texts) -> Ints:
+    return np.sort(texts.ids + texts.owners * _SCATTER)
 
 
 def is_among(keys: Ints, ordered: Ints) -> Bools:

@@ -13,6 +13,7 @@ from paraeval.terms import facts as fact
 _COPIED_WORDS = 3.5
 """In a row, that the reference translates. A name counts for little."""
 _NAME_WEIGHT, _INTERRUPTION = 0.4, -1.5
+_PLAIN_WORDS = 3
 _WHOLE, _CLOSE = 0.9, 2 / 3
 _FOREIGN_SHARE = 0.6
 """Only an output with this share of unmatched terms is shown to the language identifier."""
@@ -52,7 +53,21 @@ def source_copy(pairs: Pairs) -> Faults:
         if is_exact or not _is_close(references, sources, pair):
             rows = own.offsets[pair : pair + 2] if is_whole[pair] else own.best_run(pair, best)
             span = own.span(*rows)
-            yield pair, Fault(f"copies {quoted(span)}", [span], [])
+            is_sure = is_whole[pair] or _is_prose(own, range(*rows), is_copied)
+            yield pair, Fault(f"copies {quoted(span)}", [span], [], is_sure)
+
+
+def _is_prose(texts: Texts, rows: range, is_copied: Bools) -> bool:
+    """A title may be kept, a term be glossed in brackets, and Japanese share its characters."""
+    is_plain = is_copied[rows] & (texts.kinds[rows] == fact.CONTENT)
+    is_plain &= texts.flags[rows] & fact.CASE & ~fact.IS_LOWER_CASE == 0
+    if texts.metric.tag.is_unspaced:
+        is_plain &= texts.flags[rows] & fact.IS_UNSPACED == 0
+    before = texts.span(texts.around(rows[0], 1).start, rows[0] + 1).text
+    capitals = np.count_nonzero(texts.flags[rows] & fact.IS_CAPITALISED)
+    return is_plain.sum() >= max(_PLAIN_WORDS, capitals) and not any(
+        mark in before for mark in "(（"
+    )
 
 
 def wrong_language(pairs: Pairs) -> Faults:
