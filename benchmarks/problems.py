@@ -81,8 +81,10 @@ def recall(language: str, flags: argparse.Namespace) -> dict[str, str]:
         trials += [(f"{kind}, in a copy of the reference", ways[kind], copies) for kind in DETAILS]
         for fault, own, texts in trials:
             most = PLANTED // len(sets)
-            if faulty := [each for way in own.values() for each in islice(planted(way, texts), most)]:
-                found[fault] += len(analysed(faulty, language, flags).problems[fault.split(",")[0]])
+            faulty = [each for way in own.values() for each in islice(planted(way, texts), most)]
+            if faulty:
+                problems = analysed(faulty, language, flags).problems
+                found[fault] += len(problems[fault.partition(",")[0]])
                 tried[fault] += len(faulty)
     return {fault: share(found[fault], tried[fault]) for fault in tried}
 

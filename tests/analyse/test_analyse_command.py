@@ -8,6 +8,8 @@ from xml.sax.saxutils import escape
 
 import pytest
 
+from tests.cli.test_notices_and_progress import on_a_terminal
+
 EXAMPLES = Path(__file__).parents[2] / "examples" / "analysis"
 TEXTS = {path.stem: path.read_text("utf-8").splitlines() for path in EXAMPLES.glob("*.txt")}
 FILES = [EXAMPLES / "reference.txt", "-i", EXAMPLES / "old.txt", EXAMPLES / "new.txt"]
@@ -50,6 +52,8 @@ def test_json_lists_each_systems_segments(cli):
     assert not any(new["problems"].values())
     [number] = [each for each in old["findings"] if each["kind"] == "number"]
     assert number["hypothesis"] == [{"start": 42, "end": 43, "text": "7"}]
+    assert number["hypothesis_sentence"] == TEXTS["old"][1]
+    assert (number["severity"], number["is_doubtful"]) == (1 / len(TEXTS["reference"][1]), False)
     assert set(old["metrics"]["bleu"]) == {"score", "signature", "details"}
 
 
@@ -81,7 +85,10 @@ def test_a_table_gives_its_sources_items_and_groups(cli, tmp_path):
 def test_one_unnamed_system_without_sources(cli, tmp_path):
     path = table(tmp_path / "rows.jsonl", ["old"], document=[*"aaaabbbb"])
     data = analysed(cli, "--data", path)
-    assert data["systems"][0]["problems"] == OLD | {"source_copy": [], "wrong_language": [6]}
+    # With no source to settle it, a negation among other changed words is doubtful.
+    unsettled = {"source_copy": [], "wrong_language": [6], "negation": []}
+    assert data["systems"][0]["problems"] == OLD | unsettled
+    assert analysed(cli, "--data", path, "--doubtful")["systems"][0]["problems"]["negation"] == [3]
     assert (data["unchecked"], data["gaps"]) == ({"source_copy": "there are no sources"}, [])
     assert "Not checked, since there are no sources" in cli("analyse", "--data", path).out
 
@@ -140,11 +147,43 @@ def test_twelve_systems_take_one_screen_and_more_on_request(cli, tmp_path):
     lines = cli(*words).out.splitlines()
     assert len(lines) <= 40
     assert max(map(len, lines)) <= 100
-    assert [sum(path.name in line for line in lines) for path in files] == [2] * 12
-    assert all(kind in " ".join(lines) for kind in OLD)
+    assert "has a problem in 8 of 8 segments" in " ".join(lines[:2])
+    rows = [line for line in lines[3:] if ".txt" in line]
+    assert [int(row.split(".txt")[0][-2:]) for row in rows] == list(range(12))
     assert "--details" in lines[-1]
     one = cli(*words, "--details", files[3]).out
     assert (one.count(" against "), one.count('has "7" for "4"')) == (2, 1)
     assert cli(*words, "--details").out.count(" against ") == 22
     assert "choose from" in cli(*words, "--details", "nobody").err
     assert len(analysed(cli, *words[1:])["gaps"]) == 11
+
+
+def test_a_finding_is_printed_with_its_sentence_and_not_its_paragraph(cli, tmp_path):
+    filler = "The weather was fine and everybody had gone to the beach. " * 5
+    (tmp_path / "ref").write_text(f"{filler}The train has 12 coaches. {filler}\n")
+    (tmp_path / "hyp").write_text(f"{filler}The train has 14 coaches. {filler}\n")
+    printed = cli("analyse", tmp_path / "ref", "-i", tmp_path / "hyp").out
+    assert "in: The train has 14 coaches.\n" in printed
+    assert "beach" not in printed
+
+
+def test_two_systems_take_one_screen_too(cli):
+    lines = cli("analyse", *FILES).out.splitlines()
+    assert len(lines) <= 40
+    assert max(map(len, lines)) <= 100
+    assert " against " in cli("analyse", *FILES, "--details").out
+
+
+def test_a_line_says_what_was_not_looked_for_in_a_language(cli, tmp_path):
+    (tmp_path / "ref").write_text("私は昨日その本を読みませんでした。\n")
+    words = ["analyse", tmp_path / "ref", "-i", tmp_path / "ref", "-l", "ja"]
+    line = "Not checked, since they are doubtful in this language: name, negation."
+    assert line in cli(*words).out
+    assert line not in cli(*words, "--doubtful").out
+
+
+def test_a_terminal_shows_progress(cli):
+    words = ["analyse", *map(str, FILES), "-m", "chrf"]
+    printed, sent = on_a_terminal("-m", "paraeval", *words)
+    assert "outputs 16/16" in sent
+    assert printed == cli(*words).out

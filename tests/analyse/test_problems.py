@@ -35,7 +35,7 @@ EDITS = [
     ("de", "repetition", "gut.", "gut gut gut gut gut.", "gut gut gut gut"),
     ("zh", "repetition", "满意。", "满意满意满意满意满意。", "满意满意满意满意"),
     ("en", "truncated", " and the drivers are pleased with this plan.", "", "drivers are happy"),
-    ("de", "truncated", ", und die Fahrer finden den Plan gut.", ".", "Fahrer sind mit dem Plan"),
+    ("de", "truncated", " und die Fahrer finden den Plan gut.", "", "Fahrer sind mit dem Plan"),
     ("zh", "truncated", "，司机对该计划很满意。", "", "司机们对这个计划"),
     ("en", "added_text", "Last", "Sure, here is the translation: Last", "here is the translation"),
     ("de", "added_text", "gut.", "gut.\n\nHinweis: Der Name bleibt unverändert.", "Hinweis"),
@@ -48,11 +48,15 @@ EDITS = [
     ("de", "name", "Lissabon", "Madrid", 'has "Madrid" for "Lissabon"'),
     ("zh", "name", "里斯本", "柏林", 'has "柏林" for "里斯本"'),
     ("en", "negation", "are pleased", "aren't pleased", "aren't pleased"),
-    ("de", "negation", "Plan gut", "Plan nicht gut", "nicht gut"),
-    ("zh", "negation", "很满意", "不满意", "不满意"),
     ("en", "markup", "this plan", "this plan</b>", 'adds "</b>"'),
     ("de", "markup", "den Plan", "den {plan} Plan", 'adds "{plan}"'),
     ("zh", "markup", "该计划", "该%s计划", 'adds "%s"'),
+]
+# Real faults, but in real outputs what looks like them is as often a free wording.
+DOUBTFUL_EDITS = [
+    ("de", "truncated", ", und die Fahrer finden den Plan gut.", ".", "Fahrer sind mit dem Plan"),
+    ("de", "negation", "Plan gut", "Plan nicht gut", "nicht gut"),
+    ("zh", "negation", "很满意", "不满意", "不满意"),
 ]
 
 
@@ -66,9 +70,9 @@ def findings(hypothesis, reference, source=None, **options):
     return {finding.kind: finding for finding in system.findings}
 
 
-def in_language(language, hypothesis, with_source=True):
+def in_language(language, hypothesis, with_source=True, **options):
     source = SOURCES[language] if with_source else None
-    return findings(hypothesis, TEXTS[language], source, language=language)
+    return findings(hypothesis, TEXTS[language], source, language=language, **options)
 
 
 @pytest.mark.parametrize("with_source", [True, False])
@@ -82,6 +86,17 @@ def test_a_sound_rewording_has_no_problem(language, with_source):
 def test_a_fault_is_found_as_its_own_kind_alone(language, kind, old, new, said, with_source):
     found = in_language(language, SOUND[language].replace(old, new), with_source)
     assert list(found) == [kind]
+    assert said in found[kind].note
+
+
+@pytest.mark.parametrize("with_source", [True, False])
+@pytest.mark.parametrize(("language", "kind", "old", "new", "said"), DOUBTFUL_EDITS)
+def test_a_doubtful_fault_is_listed_on_request(language, kind, old, new, said, with_source):
+    faulty = SOUND[language].replace(old, new)
+    assert in_language(language, faulty, with_source) == {}
+    found = in_language(language, faulty, with_source, doubtful=True)
+    assert list(found) == [kind]
+    assert found[kind].is_doubtful
     assert said in found[kind].note
 
 
@@ -164,6 +179,13 @@ def test_markup_must_be_kept(hypothesis, note):
 def test_a_fault_is_told_from_a_rewording_without_a_source(language, reference, old, new, kind):
     found = findings(reference.replace(old, new), reference, language=language)
     assert list(found) == ([kind] if kind else [])
+
+
+def test_without_a_reference_markup_must_be_the_sources():
+    source, options = "Hallo <b>{name}</b>, bis bald.", {"language": "en"}
+    assert findings("Hello <b>{name}</b>, see you.", None, source, **options) == {}
+    found = findings("Hello <b>{user}</b>, see you.", None, source, **options)
+    assert (found["markup"].note, found["markup"].reference) == ('has "{user}" for "{name}"', [])
 
 
 def test_a_missing_name_counts_if_the_source_has_it():
@@ -259,6 +281,7 @@ def test_findings_point_into_the_texts_and_do_not_depend_on_the_batch(rows, lang
             sources=sources,
             scores={"none": {"a": [0] * len(rows)}},
             language=language,
+            doubtful=True,
         ).systems
         return system.findings
 
@@ -269,5 +292,7 @@ def test_findings_point_into_the_texts_and_do_not_depend_on_the_batch(rows, lang
         hypothesis, reference, _ = (usual + rows)[finding.segment - 1]
         for text, spans in [(hypothesis, finding.hypothesis), (reference, finding.reference)]:
             assert all(span.text == text[span.start : span.end] for span in spans)
+        assert finding.hypothesis_sentence in hypothesis
+        assert finding.reference_sentence in reference
     last = [(each.kind, each.note) for each in together if each.segment == len(usual + rows)]
     assert last == [(each.kind, each.note) for each in found(usual + rows[-1:])]

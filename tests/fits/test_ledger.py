@@ -10,7 +10,6 @@ import paraeval
 from paraeval.metrics.plus import Plus
 from paraeval.metrics.support.faithfulness import features as claims
 from paraeval.metrics.support.recognisers import alignment
-from paraeval.studies.analyse.problems import negations
 from tools.fits import inputs, ledger, running
 from tools.fits.catalogue import FITS
 
@@ -58,7 +57,6 @@ def test_an_edited_word_list_outdates_only_the_fits_in_that_language(monkeypatch
 @pytest.mark.parametrize(
     ("module", "attribute", "spoil", "names"),
     [
-        (negations, "_AROUND", lambda reach: reach + 1, {"negations"}),
         (alignment, "measure", lambda old: lambda *pair: old(*pair) * 1.01, {"entailment"}),
         (claims, "UNMATCHED", lambda code: code + 1, {"faithfulness", "faithfulness-deep"}),
     ],
@@ -70,16 +68,16 @@ def test_a_changed_feature_shows_with_no_new_revision(monkeypatch, module, attri
 
 @pytest.fixture
 def copy(monkeypatch, tmp_path):
-    """Copies of the negation weights and of the ledger, and a fit that needs no data."""
-    file = Path(shutil.copy(FITS["negations"].file, tmp_path))
+    """Copies of the irregular forms and of the ledger, and a fit that needs no data."""
+    file = Path(shutil.copy(FITS["irregular-forms"].file, tmp_path))
     monkeypatch.setattr(ledger, "LEDGER", Path(shutil.copy(ledger.LEDGER, tmp_path)))
-    monkeypatch.setitem(FITS, "negations", FITS["negations"]._replace(file=file))
-    monkeypatch.setattr("tools.fits.negations.fitted_file", lambda: "refitted")
+    monkeypatch.setitem(FITS, "irregular-forms", FITS["irregular-forms"]._replace(file=file))
+    monkeypatch.setattr("tools.fits.irregular_forms.fitted_file", lambda: "refitted")
     return file
 
 
 def test_an_edited_file_is_refitted_once(copy):
     copy.write_text("edited")
-    assert ledger.changes("negations") == ["file"]
-    assert running.update("negations") == "fitted, and negations.json has changed"
-    assert (copy.read_text(), running.update("negations")) == ("refitted", "up to date")
+    assert ledger.changes("irregular-forms") == ["file"]
+    assert running.update("irregular-forms") == "fitted, and irregular.tsv has changed"
+    assert (copy.read_text(), running.update("irregular-forms")) == ("refitted", "up to date")

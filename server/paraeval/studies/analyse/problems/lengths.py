@@ -91,12 +91,9 @@ def added_text(pairs: Pairs) -> Faults:
             cut = rows.start + int(added[rows].argmax())
             span = own.span(cut + 1, rows.stop) if is_tail else own.span(rows.start, cut + 1)
             is_talk = _is_talk(span.text, references.texts[pair] + pairs.sources.texts[pair])
-            # A label, as in "Output:", has no match at all.
-            is_label = colons[cut] and not (
-                is_tail
-                or pairs.hypothesis.is_matched[rows.start : cut + 1].any()
-                or own.metric.tag.is_unspaced
-            )
+            is_unmatched = not pairs.hypothesis.is_matched[rows.start : cut + 1].any()
+            # Such as "Output:". Chinese also has a colon after "he said".
+            is_label = colons[cut] and is_unmatched and not (is_tail or own.metric.tag.is_unspaced)
             if is_talk or excess[pair] > _FEW_WORDS:
                 is_sure = lengths[pair] > _LONG and (is_talk or excess[pair] > 2 * _CLAUSE)
                 is_sure |= breaks[cut] or is_label or (is_talk and is_apart[cut])

@@ -23,14 +23,10 @@ def broken_markup(pairs: Pairs) -> Faults:
         given = _marks(sources, pair)
         if given and given == _marks(own, pair):
             continue
-        new = [row for row in added[pair] if wanted.sizes[pair] or own.stems[row] not in given]
-        # The alignment takes `<a id=1>` for a tag only if its value is in quotation marks.
-        new = [
-            row
-            for row in new
-            if _unquoted(own.span(row, row + 1).text) not in _unquoted(wanted.texts[pair])
-            or own.stems[row] in _marks(wanted, pair)
-        ]
+        if wanted.sizes[pair]:
+            new = [row for row in added[pair] if not _is_requoted(own, row, wanted.texts[pair])]
+        else:
+            new = [row for row in added[pair] if own.stems[row] not in given]
         missing = wanted.spans(lost[pair]) + sources.spans(unused[pair])
         if new or missing:
             fault = exchanged(own.spans(new), missing)
@@ -45,8 +41,10 @@ def broken_markup(pairs: Pairs) -> Faults:
             yield pair, exchanged([own.characters(pair, *entity.span())], [])
 
 
-def _unquoted(text: str) -> str:
-    return text.replace('"', "").replace("'", "")
+def _is_requoted(texts: Texts, row: int, reference: str) -> bool:
+    """The alignment takes `<a id="1">` for a tag, but not `<a id=1>`."""
+    tag = texts.span(row, row + 1).text
+    return '"' in tag and tag.replace('"', "") in reference
 
 
 def _marks(texts: Texts, text: int) -> Counter[int]:

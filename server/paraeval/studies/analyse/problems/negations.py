@@ -4,6 +4,8 @@ Nearly all of those are rewordings, such as "no value" for "worthless". So one i
 the two texts say the same but for it.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from paraeval.alignment.matches import LITERAL, NEGATED, PARAPHRASE, TIER, VARIANT
@@ -28,14 +30,14 @@ def changed_negations(pairs: Pairs) -> Faults:
     )
     has_source = pairs.has_source & bool(language_facts(sources.metric.text_language).negations)
     is_backed = has_source & (given == meant)
+    is_cleared = (has_source & ((said - meant) * (said - given) <= 0)) | (wanted.texts.sizes == 0)
     is_lone = is_backed | (np.minimum(said, meant) == 0)
-    is_open = (wanted.texts.sizes > 0) & ~(has_source & ((said - meant) * (said - given) <= 0))
     # In a paragraph, the counts cannot show which text is as the source in this sentence.
     is_unclear = has_source & (sources.count(sources.has(fact.BEGINS_SENTENCE)) > 1)
     for side, other, has_more in (own, wanted, said > meant), (wanted, own, said < meant):
         texts, is_negated = side.texts, side.found(NEGATED)
         is_odd = (texts.kinds == fact.NEGATION) & ~side.is_matched
-        for pair, rows in texts.by_text(is_odd & (has_more & is_open)[texts.owners]).items():
+        for pair, rows in texts.by_text(is_odd & (has_more & ~is_cleared)[texts.owners]).items():
             for row in rows:
                 heads = [near for near in texts.around(row, _SCOPE) if is_negated[near]]
                 if not (heads or is_lone[pair]):
@@ -59,27 +61,26 @@ def _is_plain(side: Side, other: Side, row: int, head: int, is_backed: bool) -> 
         opens_clause = side.texts.flags[row - 1] & fact.MARKS
         if tier != PARAPHRASE or word[:_ROOT] in its_match or opens_clause or abs(head - row) > 1:
             return False
-    brought = [kind for near, kind in _differences(side, row) if kind != fact.NEGATION]
-    replaced = _differences(other, min(gap.start, max(rival, gap.start - 1)))
+    brought = [kind for _, kind in _differences(side, row) if kind != fact.NEGATION]
+    replaced = _differences(other, gap.start - (rival < gap.start))
     if is_backed and tier == LITERAL and not gap and side.is_close(row):
+        # Then other words may differ too, if not right there.
         return all(kind == fact.CONTENT and abs(near - gap.start) > 1 for near, kind in replaced)
     # A negation may bring a "do" or a "ne" with it, or take the place of "a" or "with".
     is_light = all(near in gap and kind == fact.FUNCTION for near, kind in replaced)
     return is_light and brought in ([], [fact.FUNCTION])
 
 
-def _differences(side: Side, row: int) -> list[tuple[int, int]]:
-    """The rows and kinds of the terms near by that could make up for a negation, as "unless" does."""
-    found = []
+def _differences(side: Side, row: int) -> Iterator[tuple[int, int]]:
+    """The rows and kinds of the terms near by that could make up for a negation."""
     for near in side.texts.around(row, _SCOPE):
-        kind, is_same = side.texts.kinds[near], side.alignment[near, TIER] in (LITERAL, VARIANT)
-        if (
-            near <= row and not is_same
-            if kind == fact.FUNCTION
-            else near <= row + 2 and (kind == fact.NEGATION or not side.is_matched[near])
-        ):
-            found.append((near, kind))
-    return found
+        kind = side.texts.kinds[near]
+        if kind == fact.FUNCTION:  # Such as "unless", though it is matched with "if".
+            differs = near <= row and side.alignment[near, TIER] not in (LITERAL, VARIANT)
+        else:
+            differs = near <= row + 2 and (kind == fact.NEGATION or not side.is_matched[near])
+        if differs:
+            yield near, kind
 
 
 def _denies_nothing(side: Side, row: int) -> bool:

@@ -17,6 +17,7 @@ _FIGURE = re.compile(r"\d+(?:(?:\s?[.,:/'’·]\s?|\s(?=\d{3}(?!\d)))\d+)*")
 _THOUSANDS, _SEPARATOR = re.compile(r"\D+(?=\d{3}(?!\d))"), re.compile(r"\D+")
 _IN_A_NAME = re.compile(r"[A-Za-z][-‐‑/]?$|⁄$")
 _YEAR = re.compile(r"(19|20)\d\d")
+_SAME_HOURS = [{str(hour), str(hour + 12)} for hour in range(1, 12)]
 _EXACT_DIGITS = 3
 _CLOSING_MARKS = fact.MARKS & ~(1 << JOINER)
 
@@ -82,7 +83,8 @@ def _is_changed(old: _Number, new: _Number, is_given: bool | None, pairs: Pairs)
     if old.is_slight or new.is_slight or is_given is False:
         gap = wanted.counterpart(range(old.row, old.row + 1), own, reach=1)
         return gap == range(new.row, new.row + 1) and wanted.is_close(old.row)
-    return bool(is_given) or wanted.is_close(old.row)
+    may_be_hours = {old.span.text, new.span.text} in _SAME_HOURS
+    return bool(is_given) or (wanted.is_close(old.row) and not may_be_hours)
 
 
 def _is_gone(number: _Number, side: Side, other: Side) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from paraeval.arrays import Ints
+from paraeval.arrays import Bools, Ints
 from paraeval.runtime.caller import check_caller
 from paraeval.studies.analyse.problems.texts import Texts, is_among
 
@@ -24,13 +24,15 @@ class Phrases:
         self._words = np.unique(listed.stems[firsts[listed.sizes == 1]])
         self._openings = np.unique(_openings(listed)[firsts[listed.sizes > 1]])
 
-    def find(self, texts: Texts, *, nested: bool = False) -> Iterator[tuple[int, range, list[int]]]:
+    def find(
+        self, texts: Texts, *, nested: bool = False, among: Bools | bool = True
+    ) -> Iterator[tuple[int, range, list[int]]]:
         """Yield a text, some of its rows, and the places of the phrases that those spell.
 
-        Unless `nested`, a longer phrase hides those inside it.
+        Unless `nested`, a longer phrase hides those inside it. It must begin `among` some terms.
         """
         may_begin = is_among(texts.stems, self._words) | is_among(_openings(texts), self._openings)
-        rows, ends, taken = np.flatnonzero(may_begin), texts.offsets[1:].tolist(), 0
+        rows, ends, taken = np.flatnonzero(may_begin & among), texts.offsets[1:].tolist(), 0
         columns = rows.tolist(), texts.owners[rows].tolist(), texts.stems[rows].tolist()
         for row, text, stem in zip(*columns, strict=True):
             check_caller.get()()

@@ -25,7 +25,7 @@ from paraeval.studies.analyse.problems.detectors import (
 )
 from paraeval.studies.analyse.problems.faults import Fault
 from paraeval.studies.analyse.problems.pairs import Pairs
-from paraeval.studies.analyse.problems.predicted import KINDS_BY_METRIC, add_predicted
+from paraeval.studies.analyse.problems.predicted import KINDS_BY_METRIC, add_claims, add_errors
 from paraeval.studies.analyse.problems.terminology import Glossary, Usage
 from paraeval.studies.analyse.problems.texts import Texts
 from paraeval.studies.analyse.reference_words import Conveyed, ReferenceWords
@@ -164,7 +164,10 @@ class Search:
                     language_sample=sample,
                     force=True,
                 )
-                add_predicted(faults.setdefault(at, {}), kind, explanation)
+                if kind == "error_span":
+                    add_errors(faults.setdefault(at, {}), explanation, self.target.tag.code)
+                else:
+                    add_claims(faults.setdefault(at, {}), explanation, kind)
 
 
 def _target_reader(
@@ -193,10 +196,10 @@ def source_reader(sources: list[str], engine: Engine) -> Plus:
 
 
 def _growth(references: list[str], sources: list[str]) -> float:
-    sizes = np.array(
-        [[len(text.encode(errors="replace")) for text in own] for own in (references, sources)]
+    own, given = (
+        [len(text.encode(errors="replace")) for text in side] for side in (references, sources)
     )
-    return float(np.median(sizes[0] / np.maximum(sizes[1], 1)))
+    return float(np.median(own / np.maximum(given, 1)))
 
 
 def _unchecked(corpus: Corpus, is_summary: bool, target: Plus, doubtful: bool) -> dict[str, str]:
