@@ -22,7 +22,7 @@ from paraeval.metrics.plus import Plus
 from paraeval.studies.analyse.problems.faults import MOST_SPANS
 from paraeval.studies.analyse.problems.pairs import Side
 from paraeval.studies.analyse.problems.phrases import Phrases
-from paraeval.studies.analyse.problems.texts import Texts
+from paraeval.studies.analyse.problems.texts import Texts, places
 from paraeval.terms import facts as fact
 from paraeval.terms.morphology import listed_roots
 
@@ -56,7 +56,7 @@ class Name(NamedTuple):
 
 
 def unmatched_names(side: Side) -> defaultdict[int, list[Name]]:
-    """Each text's first few, where a matched neighbour shows their place."""
+    """Each text's first few."""
     is_chinese, found = side.texts.metric.tag.code == "zh", defaultdict[int, list[Name]](list)
     for name in chain(_capitalised(side), _chinese(side) if is_chinese else ()):
         if len(own := found[int(side.texts.owners[name.rows[0]])]) < MOST_SPANS:
@@ -79,17 +79,13 @@ def _capitalised(side: Side) -> Iterator[Name]:
     is_free &= texts.kinds == fact.CONTENT
     is_free &= texts.facts[:, fact.LAST] - texts.facts[:, fact.FIRST] >= _SHORTEST
     runs_on = is_free & np.roll(is_free, -1) & texts.is_followed(fact.MARKS)
-    firsts, lasts = (
-        np.flatnonzero(is_free & ~np.roll(runs_on, 1)),
-        np.flatnonzero(is_free & ~runs_on),
-    )
-    kept = side.is_matched[firsts - 1] | np.roll(side.is_matched, -1)[lasts]
-    firsts, lasts, in_english = firsts[kept], lasts[kept], language == "en"
+    firsts, lasts = places(is_free & ~np.roll(runs_on, 1)), places(is_free & ~runs_on)
+    in_english = language == "en"
     rarities = texts.facts[lasts, fact.RARITY]
     are_found = side.found(CHANGED_NAME, STRAY_NAME)[lasts] & (rarities >= _VERY_RARE * in_english)
     are_uncommon = rarities >= (fact.RARE if in_english else _UNCOMMON)
     codes, dates = place_codes(language), _dates(language)
-    for at, word in enumerate(texts.spelt(lasts.tolist())):
+    for at, word in enumerate(texts.spelt(lasts)):
         is_known = word in codes or in_latin(word) in _english_names()
         if (is_known or are_found[at] or are_uncommon[at]) and word not in dates:
             rows, is_likely = range(firsts[at], lasts[at] + 1), is_known or are_found[at]
