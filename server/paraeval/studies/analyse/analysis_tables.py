@@ -14,7 +14,7 @@ from paraeval_client.results.scores import Span
 from paraeval_client.results.statistics import Interval
 
 _PERCENT = 100
-_SENTENCE, _BEFORE = COLUMNS - 30, 25
+_SENTENCE, _BEFORE = COLUMNS - 34, 25
 """How many columns of a sentence are shown, and how many before the words at fault."""
 
 
@@ -75,9 +75,7 @@ def finding_table(system: AnalysedSystem, most: int) -> Table:
     """The gravest few findings of each kind, each above its sentence."""
     rows, shown = [], [each for kind in system.problems for each in system.gravest(kind)[:most]]
     for each in shown:
-        rows.append(
-            [each.kind + "?" * each.is_doubtful, str(each.segment), _excerpt(each.note, [])]
-        )
+        rows.append([each.kind + "?" * each.is_doubtful, str(each.segment), each.note])
         if each.hypothesis_sentence:
             rows.append(["", "", f"in: {_excerpt(each.hypothesis_sentence, each.hypothesis)}"])
     notes = []

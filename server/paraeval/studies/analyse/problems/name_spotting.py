@@ -27,7 +27,8 @@ from paraeval.terms import facts as fact
 from paraeval.terms.morphology import listed_roots
 
 _LATIN = str.maketrans("абвгдеёжзийклмнопрстуфхцчшщыэюя", "abvgdeejziiklmnoprstufhccssyeua", "ъь")
-_SHORTEST, _UNCOMMON, _VERY_RARE = 3, 650, 900
+_SHORTEST = 3
+_EVERYDAY, _UNCOMMON, _VERY_RARE = 520, 650, 900
 _POSSESSIVES, _PLURALS = 0.01, 0.04
 """The least and the most for each occurrence of a name."""
 _RAREST_POSSESSIVE, _RAREST_CHINESE = 3e-8, 1e-6
@@ -86,7 +87,10 @@ def _capitalised(side: Side) -> Iterator[Name]:
     are_uncommon = rarities >= (fact.RARE if in_english else _UNCOMMON)
     codes, dates = place_codes(language), _dates(language)
     for at, word in enumerate(texts.spelt(lasts)):
-        is_known = word in codes or in_latin(word) in _english_names()
+        # "Frau" is a name in English, but an everyday word in German.
+        is_borrowed = in_english or rarities[at] > _EVERYDAY
+        may_have_ending = are_found[at] and not in_english
+        is_known = word in codes or (is_borrowed and _is_english_name(word, may_have_ending))
         if (is_known or are_found[at] or are_uncommon[at]) and word not in dates:
             rows, is_likely = range(firsts[at], lasts[at] + 1), is_known or are_found[at]
             yield Name(rows, word, codes.get(word), is_known, is_likely, are_uncommon[at])
@@ -107,6 +111,11 @@ def _chinese(side: Side) -> Iterator[Name]:
             yield Name(whole, "".join(texts.spelt(whole)), None, is_known=False)
         elif name in codes or _TRANSCRIBING.isdisjoint(texts.spelt(list(beside))):
             yield Name(rows, name, codes.get(name), name in codes)
+
+
+def _is_english_name(word: str, may_have_ending: bool) -> bool:
+    latin = in_latin(word)
+    return latin in _english_names() or (may_have_ending and latin[:-1] in _english_names())
 
 
 @functools.cache

@@ -61,7 +61,9 @@ def _is_changed(old: Name, new: Name, in_place: bool, pair: int, pairs: Pairs) -
     has_source, is_first = pairs.has_source[pair], wanted.flags[old.rows[0]] & BEGINS_SENTENCE
     if has_source and {own.metric.tag.script, sources.metric.tag.script} <= _ALPHABETS:
         return False
-    # With no source to check it by, it may be another transcription of the same name.
+    # With no source to check it by, it may be the same name, translated or transcribed otherwise.
+    if not (old.is_known or new.is_known or own.metric.tag.code in ("en", "zh")):
+        return False
     may_be_transcribed = own.metric.tag.code == "en" and not (old.is_known and new.is_known)
     is_unlike = _likeness(old, new) < (_UNLIKE if may_be_transcribed else _ALIKE)
     return are_places or (is_unlike and (in_place or not (has_source or is_first)))
