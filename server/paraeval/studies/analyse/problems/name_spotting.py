@@ -1,150 +1,148 @@
-"""Which terms of a text are names.
+"""Which unmatched terms are names.
 
-`paraeval-mt++` takes a capital for a name. That is too much here, since "the Ministry" may well be
-reworded, and too little in German, which capitalises every noun, and in Chinese, which has no case.
+The alignment goes by capitals. Those mark too much in an English title or in German, and nothing
+in Chinese, so well-known names are looked up as well.
 """
 
 import functools
-from itertools import chain, islice, repeat
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
-from paraeval.alignment.knowledge import knowledge_of
-from paraeval.arrays import Bools, Floats, IntMatrix, Ints
+from paraeval.alignment.matches import CHANGED_NAME, STRAY_NAME
 from paraeval.languages import language_facts
+from paraeval.languages.frequencies import listed_frequencies
 from paraeval.languages.numbers import calendar_words
 from paraeval.languages.places import place_codes
 from paraeval.metrics.plus import Plus
+from paraeval.studies.analyse.problems.faults import MOST_SPANS
+from paraeval.studies.analyse.problems.pairs import Side
 from paraeval.studies.analyse.problems.phrases import Phrases
 from paraeval.studies.analyse.problems.texts import Texts, places
-from paraeval.studies.analyse.problems.word_lists import chinese_places, lacks_english_plural
 from paraeval.terms import facts as fact
-from paraeval.terms.characters import JOINER
-from paraeval.terms.facts import FLAGS, RARITY
-from paraeval.terms.terms import read_terms
-from paraeval.text.batch import Batch
+from paraeval.terms.morphology import listed_roots
 
-_SHORTEST, _LONGEST = 3, 12
-_LONGEST_UNKNOWN = 9
-"""A longer noun that no list has is more likely a compound than a name."""
-_RARE = 680
-_NATIVE = 150
-"""A word that is this much rarer in English than in its own language is a word of that language."""
-_NATS_PER_RARITY = np.log(1e7) / fact.RAREST
-_AT_A_DOT, _TRANSCRIBED = 3.0, 5.0
-"""Log odds: for a character beside the dot of 乔治·布什, and enough for a name."""
+_LATIN = str.maketrans("абвгдеёжзийклмнопрстуфхцчшщыэюя", "abvgdeejziiklmnoprstufhccssyeua", "ъь")
+_SHORTEST = 3
+_EVERYDAY, _UNCOMMON, _VERY_RARE = 520, 650, 900
+_POSSESSIVES, _PLURALS = 0.01, 0.04
+"""The least and the most for each occurrence of a name."""
+_RAREST_POSSESSIVE, _RAREST_CHINESE = 3e-8, 1e-6
+_DIVISIONS = "市省县州"
+"""City, province, county and state."""
+_KINDS_OF_DIVISION = {"直辖", "自治", "县级", "贫困", "大城", "大都"}
+# The next two lists are model-written.
+_SURNAMES = "王李张刘陈杨赵黄吴徐孙胡朱郭罗郑韩唐冯邓曹彭蔡潘袁董苏魏蒋杜沈姜"
+_TRANSCRIBING = frozenset(
+    "阿埃艾爱安奥巴拜邦保鲍贝本比彼波伯勃博布查达戴丹道德得登迪蒂丁顿多厄恩尔法菲费芬弗夫福盖冈戈格"
+    "哈海汉翰豪赫亨华怀霍基吉加贾杰金京卡凯康柯科克肯库拉莱赖兰朗劳勒雷蕾里理丽利莉连列林琳隆卢鲁露"
+    "伦罗洛马玛迈麦曼梅蒙米密姆摩莫默穆纳娜奈耐内妮尼宁纽努诺帕佩彭皮珀普奇齐乔切琼丘瑞萨塞赛桑瑟森"
+    "莎沙舍圣施史舒斯丝松苏索塔泰坦汤特提托瓦威韦维温文沃乌西希锡夏谢辛逊雅亚耶伊英尤约泽扎詹兹佐"
+)
 
 
 class Name(NamedTuple):
     rows: range
     spelling: str
-    """In lower case."""
-    is_sure: bool
-    """Whether it is known or rare. If not, it may also be a title or part of a longer name."""
-    is_place: bool = False
-
-    @property
-    def is_unspaced(self) -> bool:
-        return len(self.rows) > 1
+    """Of its last word, in lower case."""
+    place: str | None
+    is_known: bool
+    is_likely: bool = True
+    """Whether it is known, or the alignment takes it for a name and it is no word of a title."""
+    is_uncommon: bool = True
 
 
-def capitalised_names(texts: Texts, chosen: Bools, in_source: Bools) -> list[Name]:
-    """The names among the chosen terms. `in_source` marks those that a source has as names.
-
-    Abbreviations are left out, since a translation may spell them out or drop them.
-    """
-    language = language_facts(texts.metric.text_language)
-    rows = places(chosen & texts.shared(_are_capitalised))
-    words, facts = texts.spelt(rows), texts.facts[rows]
-    english = facts if language.code == "en" else _in_english(words)
-    # Names are the same in English, and common nouns are not.
-    is_shared = english[:, RARITY] <= facts[:, RARITY] + _NATIVE
-    is_known = is_shared & (english[:, FLAGS] & fact.IS_PROPER != 0)
-    is_name, is_rare = facts[:, FLAGS] & fact.IS_NAME != 0, facts[:, RARITY] >= _RARE
-    if language.capitalises_nouns:
-        is_short = facts[:, fact.LAST] - facts[:, fact.FIRST] <= _LONGEST_UNKNOWN
-        is_unlisted = facts[:, FLAGS] & fact.IS_UNKNOWN != 0
-        is_shared &= (english[:, FLAGS] & fact.IS_UNKNOWN == 0) | (is_short & is_unlisted)
-        is_rare = english[:, RARITY] >= _RARE
-        lacks_plural = np.array(list(map(lacks_english_plural, words)), bool)
-        is_shared &= (is_rare | lacks_plural) & (facts[:, FLAGS] & fact.BEGINS_SENTENCE == 0)
-        is_name |= in_source[rows] | is_shared
-        is_rare = in_source[rows] | (is_rare & lacks_plural)
-    known, calendar = place_codes(language.code), _calendar(language.code)
-    is_place = np.array([word in known for word in words], bool)
-    is_date = np.array([word in calendar for word in words], bool)
-    is_rare &= facts[:, fact.LAST] - facts[:, fact.FIRST] <= _LONGEST
-    is_sure = is_place | (~is_date & (is_known | (is_name & is_rare)))
-    return [
-        Name(range(rows[at], rows[at] + 1), words[at], bool(is_sure[at]), bool(is_place[at]))
-        for at in places(is_name | is_sure)
-    ]
+def unmatched_names(side: Side) -> defaultdict[int, list[Name]]:
+    """Each text's first few."""
+    is_chinese, found = side.texts.metric.tag.code == "zh", defaultdict[int, list[Name]](list)
+    for name in chain(_capitalised(side), _chinese(side) if is_chinese else ()):
+        if len(own := found[int(side.texts.owners[name.rows[0]])]) < MOST_SPANS:
+            own.append(name)
+    return found
 
 
-def unspaced_names(texts: Texts, chosen: Bools) -> list[Name]:
-    """The names without spaces of which half or more is chosen, and places of which any is."""
-    if not texts.metric.tag.is_unspaced:
-        return []
-    firsts, ends, are_places = texts.shared(_unspaced_bounds)
-    before = np.append(0, chosen.cumsum())
-    counts = before[ends] - before[firsts]
-    kept = places(np.where(are_places, counts > 0, 2 * counts >= ends - firsts))
-    spans = list(map(range, firsts[kept].tolist(), ends[kept].tolist()))
-    characters = iter(texts.spelt(list(chain(*spans))))
-    return [
-        Name(rows, "".join(islice(characters, len(rows))), is_sure=True, is_place=bool(is_place))
-        for rows, is_place in zip(spans, are_places[kept].tolist(), strict=True)
-    ]
+@functools.lru_cache(maxsize=4096)
+def in_latin(word: str) -> str:
+    """In lower case and without accents, and transcribed if it is in Cyrillic."""
+    return "".join(
+        filter(str.isalpha, unicodedata.normalize("NFD", word.lower().translate(_LATIN)))
+    )
 
 
-def _unspaced_bounds(texts: Texts) -> tuple[Ints, Ints, Ints]:
-    """Return each name's first row, the row after it, and whether it is a listed place.
-
-    Other foreign names are spelt with the same few characters as foreign places.
-    """
-    listed, characters, log_shares = _places(texts.metric)
-    found = [rows for _, rows, _ in listed.find(texts, nested=False) if len(rows) > 1]
-    is_free = texts.has(fact.IS_UNSPACED)
-    has_dot = texts.has(1 << JOINER) & is_free & np.roll(is_free, -1)
-    is_free[[row for rows in found for row in rows]] = False
-    at = characters[:-1].searchsorted(texts.ids)
-    odds = log_shares[at] + _NATS_PER_RARITY * texts.facts[:, RARITY]
-    odds = odds * (characters[at] == texts.ids) + _AT_A_DOT * (has_dot | np.roll(has_dot, 1))
-    is_spelling = is_free & (odds > 0)
-    runs_on = is_spelling & np.roll(is_spelling, -1) & texts.is_followed(fact.MARKS)
-    firsts, lasts = np.flatnonzero(np.diff(runs_on, prepend=False, append=False)).reshape(-1, 2).T
-    before = np.append(0, odds.cumsum())
-    is_name = before[lasts + 1] - before[firsts] >= _TRANSCRIBED
-    is_name &= texts.ids[firsts] != texts.ids[lasts]  # Not 哈哈.
-    bounds = [(rows.start, rows.stop, 1) for rows in found]
-    bounds += zip(firsts[is_name], lasts[is_name] + 1, repeat(0))
-    starts, ends, are_places = np.array(bounds, np.int64).reshape(-1, 3).T
-    return starts, ends, are_places
+def _capitalised(side: Side) -> Iterator[Name]:
+    """Capitalised words in a row make one name."""
+    texts, language = side.texts, side.texts.metric.text_language
+    is_free = ~side.is_matched & (texts.flags & fact.CASE == fact.IS_CAPITALISED)
+    is_free &= texts.kinds == fact.CONTENT
+    is_free &= texts.facts[:, fact.LAST] - texts.facts[:, fact.FIRST] >= _SHORTEST
+    runs_on = is_free & np.roll(is_free, -1) & texts.is_followed(fact.MARKS)
+    firsts, lasts = places(is_free & ~np.roll(runs_on, 1)), places(is_free & ~runs_on)
+    in_english = language == "en"
+    rarities = texts.facts[lasts, fact.RARITY]
+    are_found = side.found(CHANGED_NAME, STRAY_NAME)[lasts] & (rarities >= _VERY_RARE * in_english)
+    are_uncommon = rarities >= (fact.RARE if in_english else _UNCOMMON)
+    codes, dates = place_codes(language), _dates(language)
+    for at, word in enumerate(texts.spelt(lasts)):
+        # "Frau" is a name in English, but an everyday word in German.
+        is_borrowed = in_english or rarities[at] > _EVERYDAY
+        may_have_ending = are_found[at] and not in_english
+        is_known = word in codes or (is_borrowed and _is_english_name(word, may_have_ending))
+        if (is_known or are_found[at] or are_uncommon[at]) and word not in dates:
+            rows, is_likely = range(firsts[at], lasts[at] + 1), is_known or are_found[at]
+            yield Name(rows, word, codes.get(word), is_known, is_likely, are_uncommon[at])
 
 
-def _are_capitalised(texts: Texts) -> Bools:
-    letters = texts.facts[:, fact.LAST] - texts.facts[:, fact.FIRST]
-    is_word = (texts.kinds == fact.CONTENT) & (letters >= _SHORTEST)
-    chosen: Bools = is_word & texts.has(fact.IS_CAPITALISED) & ~texts.has(fact.HAS_INNER_CAPITAL)
-    return chosen
+def _chinese(side: Side) -> Iterator[Name]:
+    texts, codes, is_free = side.texts, place_codes("zh"), ~side.is_matched
+    follows_match = np.roll(side.is_matched | ~texts.is_followed(fact.MARKS), 1)
+    may_begin = follows_match & (is_free | np.roll(is_free, -1) | np.roll(is_free, -2))
+    for _, rows, _ in _chinese_names(texts.metric).find(texts, among=may_begin):
+        if not is_free[rows.start : rows.stop].any():
+            continue
+        name = "".join(texts.spelt(rows))
+        beside = {*texts.around(rows[0], 1), *texts.around(rows[-1], 1)}.difference(rows)
+        if len(name) == 1:  # A surname, with the given name if that differs too.
+            following = range(rows[0], texts.around(rows[0], 2).stop)
+            whole = range(rows[0], max(takewhile(is_free.item, following)) + 1)
+            yield Name(whole, "".join(texts.spelt(whole)), None, is_known=False)
+        elif name in codes or _TRANSCRIBING.isdisjoint(texts.spelt(list(beside))):
+            yield Name(rows, name, codes.get(name), name in codes)
 
 
-def _in_english(words: list[str]) -> IntMatrix:
-    """Return [words, FACTS], as the English lexicon has them."""
-    terms = read_terms(Batch([*words, "end"]), knowledge_of(None, "en").lexicon, "newline")
-    return terms.facts[terms.offsets[:-2]]
+def _is_english_name(word: str, may_have_ending: bool) -> bool:
+    latin = in_latin(word)
+    return latin in _english_names() or (may_have_ending and latin[:-1] in _english_names())
 
 
-_calendar = functools.cache(calendar_words)
+@functools.cache
+def _dates(language: str) -> set[str]:
+    """The names of days and months, which are translated."""
+    return calendar_words(language) | calendar_words("en")
+
+
+@functools.cache
+def _english_names() -> frozenset[str]:
+    """In lower case. English has "Obama's" but no "Obamas", and other languages spell it alike."""
+    english = language_facts("en")
+    shares = listed_frequencies(english, _RAREST_POSSESSIVE)
+    names = {word for word, (relation, _) in listed_roots(english).items() if relation == "name"}
+    for word in (each[:-2] for each in shares if each.endswith("'s")):
+        usual, possessives = shares.get(word, 0), shares[f"{word}'s"]
+        plurals = shares.get(f"{word}s", 0) + shares.get(f"{word[:-1]}ies", 0)
+        if possessives >= _POSSESSIVES * usual and plurals <= _PLURALS * usual:
+            names.add(word)
+    return frozenset(name for name in names if not name.endswith(("tion", "day")))
 
 
 @functools.lru_cache(maxsize=16)
-def _places(metric: Plus) -> tuple[Phrases, Ints, Floats]:
-    """The places' names, the ids of their characters in order, and the log of each one's share."""
-    texts = Texts(sorted(place_codes(metric.text_language)), metric)
-    characters, counts = np.unique(texts.ids, return_counts=True)
-    shares = np.log(counts / max(counts.sum(), 1))
-    if metric.text_language == "zh":  # Its own places say nothing of how foreign names are spelt.
-        texts = Texts([*texts.given, *chinese_places()], metric)
-    return Phrases(texts), np.append(characters, 0), np.append(shares, 0)
+def _chinese_names(metric: Plus) -> Phrases:
+    """Places, common surnames, and the common words that only spell a foreign sound."""
+    words = listed_frequencies(language_facts("zh"), _RAREST_CHINESE)
+    foreign = [word for word in words if len(word) > 1 and _TRANSCRIBING.issuperset(word)]
+    stems = {word[:-1] for word in words if len(word) > 2 and word[-1] in _DIVISIONS}
+    native = stems.intersection(words) - _KINDS_OF_DIVISION
+    return Phrases(Texts([*place_codes("zh"), *foreign, *native, *_SURNAMES], metric))

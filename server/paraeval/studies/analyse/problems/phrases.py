@@ -25,7 +25,7 @@ class Phrases:
         self._openings = np.unique(_openings(listed)[firsts[listed.sizes > 1]])
 
     def find(
-        self, texts: Texts, *, nested: bool, among: Bools | bool = True
+        self, texts: Texts, *, nested: bool = False, among: Bools | bool = True
     ) -> Iterator[tuple[int, range, list[int]]]:
         """Yield a text, some of its rows, and the places of the phrases that those spell.
 
@@ -41,13 +41,6 @@ class Phrases:
                     continue
                 if found := self._places.get(tuple(texts.stems[row:end].tolist())):
                     yield text, range(row, taken := end), found
-
-    def cover(self, texts: Texts, among: Bools) -> Bools:
-        """Return [terms]: whether each is part of a phrase."""
-        is_covered = np.zeros(len(texts.ids), bool)
-        for _, rows, _ in self.find(texts, nested=False, among=among):
-            is_covered[rows.start : rows.stop] = True
-        return is_covered
 
 
 def _openings(texts: Texts) -> Ints:
