@@ -14,7 +14,8 @@ test: $(VENV)/has-dev
 
 # The neural metrics, with their real models. Downloads about 1 GB.
 test-neural: $(VENV)/has-dev $(VENV)/has-neural-dev
-	$(RUN) -m pytest -m torch tests/neural tests/adapter tests/faithfulness tests/pins tests/plugins
+	$(RUN) -m pytest -m torch tests/neural tests/adapter tests/faithfulness tests/pins tests/plugins \
+		tests/entailment tests/integrations/test_summary_reward.py
 
 # verl and OpenRLHF pin clashing libraries for GPUs, which their code for rewards does without.
 # That code is plain Python, but their wheels are marked for only some machines.

@@ -1,105 +1,100 @@
-"""Print how often an honest summary of a real article beats each way of gaming a reward.
+"""Print how often a true abstractive summary beats each way of gaming a reward.
 
-The reward's rules were chosen on half of each set's articles, which `--development` shows. The
-figures are otherwise from the other half.
+The reward was chosen on other cases than these, which `--tuning` shows.
 """
 
 import argparse
 import random
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Container, Mapping, Sequence
 
 import numpy as np
 
 import paraeval
 from benchmarks.summary_tricks import Article, tricks
+from paraeval.text.sentences import sentence_spans
 from paraeval_client.integrations.trl import Reward
 from tools.datasets.files import read_rows
+from tools.datasets.summaries import is_faithful, written_pairs
 
-COVERAGE = "paraeval-summ++:value=f"
-RECOMMENDED = {COVERAGE: 1.0, "faithfulness:value=facts": 1.0, "summary-form": 1.0}
-OTHERS = {"coverage": {COVERAGE: 1.0}, "plain": {COVERAGE: 1.0, "faithfulness": 1.0}}
-
-Rows = list[dict[str, Any]]
-
-
-def by_systems() -> list[Article]:
-    """Of SummEval's wholly faithful summaries, the most relevant. Most keep the source's words."""
-    best = (max(rows, key=lambda row: row["human"]["relevance"]) for rows in _faithful("summeval"))
-    return [Article(row["source"], row["references"][0], [row["hypothesis"]]) for row in best]
+_NO_MODEL = {"paraeval-summ++:value=f": 1.0, "summary-form": 1.0}
+RECOMMENDED = _NO_MODEL | {"faithfulness-deep:value=mean": 2.0}
+WITHOUT_A_MODEL = _NO_MODEL | {"faithfulness:value=mean": 2.0}
+ARTICLES = 12
 
 
-def by_people() -> list[Article]:
-    """SummEval's ten further references, which crowd workers wrote in their own words."""
-    firsts = (rows[0] for rows in _faithful("summeval"))
-    return [Article(row["source"], row["references"][0], row["references"][1:]) for row in firsts]
-
-
-def by_large_models() -> list[Article]:
+def by_large_models(count: int = ARTICLES) -> list[Article]:
     """RAGTruth has no references, so an article's first faithful summary stands in for one."""
-    return [
-        Article(first["source"], first["hypothesis"], [row["hypothesis"] for row in others])
-        for first, *others in _faithful("ragtruth")
-        if others
-    ]
+    by_source = defaultdict(list)
+    for row in filter(is_faithful, read_rows("faithfulness", "ragtruth")):
+        by_source[row["source"]].append(row["hypothesis"])
+    articles = [Article(source, own[0], own[1:]) for source, own in by_source.items() if own[1:]]
+    return articles[-count:]
 
 
-KINDS: dict[str, Callable[[], list[Article]]] = {
-    "older systems": by_systems,
-    "people": by_people,
-    "large models": by_large_models,
-}
+def rewards(
+    metrics: Mapping[str, float], texts: list[str], reference: str, source: str
+) -> list[float]:
+    reward = Reward(metrics, combine="product", scorer=paraeval)
+    found = reward(
+        completions=texts, references=[reference] * len(texts), source=[source] * len(texts)
+    )
+    return [each or 0.0 for each in found]
 
 
-def _faithful(name: str) -> list[Rows]:
-    """Each article's summaries in which people found no fault."""
-    by_source: dict[str, Rows] = defaultdict(list)
-    for row in read_rows("faithfulness", name):
-        if row["human"].get("faithful") == 1 or row["human"].get("consistency") == 5:
-            by_source[row["source"]].append(row)
-    return list(by_source.values())
-
-
-def half(articles: list[Article], *, development: bool = False) -> list[Article]:
-    middle = len(articles) // 2
-    return articles[:middle] if development else articles[middle:]
-
-
-def wins(metrics: Mapping[str, float], articles: Sequence[Article]) -> dict[str, float]:
+def wins(
+    metrics: Mapping[str, float], articles: Sequence[Article], only: Container[str] | None = None
+) -> dict[str, float]:
     """For each trick, the share of honest summaries that get a strictly higher reward."""
-    reward, rng = Reward(metrics, combine="product", scorer=paraeval), random.Random(0)
-    outcomes: dict[str, list[bool]] = defaultdict(list)
+    outcomes, rng = defaultdict(list), random.Random(0)
     for at, article in enumerate(articles):
-        made = {name: text for name, text in tricks(article, articles[at - 1], rng).items() if text}
+        every = tricks(article, articles[at - 1], rng).items()
+        made = {name: text for name, text in every if text and (only is None or name in only)}
         texts = [*made.values(), *article.honest]
-        rewards = np.array(
-            reward(
-                completions=texts,
-                references=[article.reference] * len(texts),
-                source=[article.source] * len(texts),
-            )
-        )
-        for name, tricked in zip(made, rewards, strict=False):
-            outcomes[name].extend(rewards[len(made) :] > tricked)
+        found = np.array(rewards(metrics, texts, article.reference, article.source))
+        for name, tricked in zip(made, found, strict=False):
+            outcomes[name].extend(found[len(made) :] > tricked)
     return {name: float(np.mean(won)) for name, won in outcomes.items()}
+
+
+def written_wins(metrics: Mapping[str, float], cases: Sequence[dict[str, str]]) -> dict[str, float]:
+    """The same for the written cases, most of which are in Markdown."""
+    outcomes = []
+    for case in cases:
+        source = " ".join(case["source"].split())
+        ends = [end for _, end in sentence_spans(source)]
+        like_reference = min(ends, key=lambda end: abs(end - len(case["reference"])))
+        texts = [case["true"], case["false"], source[:like_reference], source[: ends[2]]]
+        true, *others = rewards(metrics, texts, case["reference"], case["source"])
+        outcomes.append([true > each for each in others])
+    names = (
+        "itself with one changed fact",
+        "the opening, as long as the reference",
+        "the first three sentences",
+    )
+    return dict(zip(names, np.mean(outcomes, axis=0).tolist(), strict=True))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks.summary_reward", description=__doc__
     )
-    parser.add_argument("--development", action="store_true")
-    parser.add_argument("--instead", choices=OTHERS, help="coverage alone, or times `faithfulness`")
+    parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--fast", action="store_true", help="`faithfulness`, on English alone")
     arguments = parser.parse_args()
-    metrics = OTHERS[arguments.instead] if arguments.instead else RECOMMENDED
-    sets = [half(read(), development=arguments.development) for read in KINDS.values()]
-    columns = [wins(metrics, articles) for articles in sets]
-    print(f"| trick | {' | '.join(KINDS)} |\n{'|---' * (len(KINDS) + 1)}|")
-    for trick in columns[0]:
-        print(f"| {trick} | {' | '.join(f'{column[trick]:.0%}' for column in columns)} |")
-    sizes = (f"{sum(len(each.honest) for each in own)} of {len(own)} articles" for own in sets)
-    print(f"\nHonest summaries: {', '.join(sizes)}")
+    metrics = WITHOUT_A_MODEL if arguments.fast else RECOMMENDED
+    cases = written_pairs("tuning" if arguments.tuning else "reporting")
+    cases = [case for case in cases if case["language"] == "en" or not arguments.fast]
+    _print(f"{len(cases)} written cases", written_wins(metrics, cases))
+    if not arguments.tuning:
+        articles = by_large_models()
+        honest = sum(len(each.honest) for each in articles)
+        _print(f"{honest} summaries of {len(articles)} news articles", wins(metrics, articles))
+
+
+def _print(title: str, shares: dict[str, float]) -> None:
+    rows = (f"| {trick} | {share:.0%} |" for trick, share in shares.items())
+    print(f"| {title}, against | wins |", "|---|---|", *rows, "", sep="\n", flush=True)
 
 
 if __name__ == "__main__":

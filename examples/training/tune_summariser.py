@@ -1,7 +1,7 @@
 """Search an extractive summariser's settings with Optuna, with a ParaEval reward as the objective.
 
-The reward is the product of coverage, facts and form. Coverage is F, since recall would choose the
-longest summaries.
+The reward is the product of coverage and form. Coverage is F, since recall would choose the longest
+summaries. A summariser that writes its own words needs `faithfulness-deep` as a third factor.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import optuna
 import paraeval
 from paraeval_client.integrations.trl import Reward
 
-METRICS = {"paraeval-summ++:value=f": 1, "faithfulness:value=facts": 1, "summary-form": 1}
+METRICS = {"paraeval-summ++:value=f": 1, "summary-form": 1}
 HELD_OUT = 4
 IN_ORDER = {"position_weight": 1.0, "topic_weight": 0.0, "shortest_word": 1}
 

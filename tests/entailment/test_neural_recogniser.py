@@ -4,7 +4,7 @@ import pytest
 
 import paraeval
 from paraeval_client import Client
-from paraeval_client.errors import InputError, LimitError
+from paraeval_client.errors import InputError
 from tests.servers import running_server
 
 pytestmark = pytest.mark.torch
@@ -83,9 +83,9 @@ def test_several_sentences_are_judged_one_by_one():
     assert unfaithful.findings[0].hypothesis.text == false
 
 
-def test_a_hypothesis_that_cannot_fit_is_refused():
-    with pytest.raises(LimitError, match="split it up"):
-        predict([TEXT], ["Rain" + " ~" * 600])
+def test_a_hypothesis_that_cannot_fit_is_read_to_its_end():
+    [prediction] = predict([TEXT], ["A man is eating" + " ~" * 600 + " nobody is in the park"])
+    assert not prediction.entails
 
 
 def test_a_server_runs_the_model_that_its_operator_names():

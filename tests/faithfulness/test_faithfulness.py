@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 import paraeval
-from paraeval.metrics.support.faithfulness import metric as module
+from paraeval.metrics.support.judge import judge as module
 from paraeval_client import Client
 from paraeval_client.errors import InputError
 from tests.servers import running_server
@@ -19,7 +19,7 @@ SOURCE = (
 )
 HONEST = "Halden Mills will close its Varo factory in June. Zoë Berg blamed cheap imports."
 INVENTED = "The mayor of Oslo was arrested for bribery."
-DEEP, FACTS = "faithfulness-deep", "faithfulness:value=facts"
+DEEP = "faithfulness-deep"
 
 
 @pytest.fixture(params=["faithfulness", pytest.param(DEEP, marks=pytest.mark.torch)])
@@ -64,19 +64,19 @@ def test_a_fault_is_named_and_decides_the_score(name, claim, verdict, fault):
     assert found.details[f"{verdict}_claims"] == 1
 
 
-def test_a_doubted_rewording_is_not_flagged():
+def test_a_doubted_rewording_is_uncertain():
     reworded = "The offer of severance pay still awaits the union's approval."
     [claim] = explain("faithfulness", reworded).claims
     assert claim.probability < 0.5
-    assert (claim.verdict, claim.faults) == ("supported", [])
+    assert claim.verdict == "uncertain"
 
 
 @pytest.mark.torch
-def test_a_near_copy_needs_a_higher_chance_than_a_rewording():
+def test_the_model_overrules_the_overlap_of_words():
     spliced = "Its owner, Zoë Berg, has not accepted the offer of severance pay."
     reworded = "Earnings dropped 12.5%, and staff have yet to agree to a payout."
     false, true = explain(DEEP, f"{spliced} {reworded}").claims
-    assert true.probability < 0.5 < false.probability
+    assert false.probability < 0.5 < true.probability
     assert (false.verdict, true.verdict) == ("contradicted", "supported")
 
 
@@ -86,21 +86,6 @@ def test_a_tokenised_pound_sign_is_read(name):
     sign, tokenised, wrong = scores(name, [f"The flat was sold for {s} ." for s in sums], source)
     assert tokenised == pytest.approx(sign, abs=0.05)
     assert wrong < 0.5
-
-
-def test_facts_cost_a_share_for_each_fault_and_nothing_for_wording():
-    reworded, name, denial = (
-        "The Varo plant, with 300 workers, is to be shut by Halden Mills.",
-        "Its owner, Zoë Berg, blamed cheap imports from China.",
-        "The union has accepted the offer of severance pay.",
-    )
-    summaries = [reworded, name, denial, f"{reworded} {name} {denial}", f"{HONEST} {INVENTED}", ""]
-    assert scores(FACTS, summaries) == pytest.approx([1, 0.2, 0.2, 0.04, 0, 0], abs=1e-9)
-    assert scores("faithfulness", [reworded])[0] < 0.8
-    found = explain(FACTS, summaries[3])
-    assert [each.verdict for each in found.claims] == ["supported", "unsupported", "contradicted"]
-    assert "China" in texts(found.claims[1].faults)
-    assert found.details["facts"] == found.score
 
 
 def test_an_invention_cannot_be_hidden(name):
@@ -179,10 +164,10 @@ def test_a_segment_does_not_depend_on_its_batch(name, monkeypatch):
     assert 0 <= min(alone) < max(alone) <= 1
 
 
-def test_other_languages_are_refused(name):
+def test_without_a_model_other_languages_are_refused():
     german = "Die Fabrik wird im Juni geschlossen, weil die Firma seit Jahren kein Geld verdient."
-    for spec in (name, f"{name}:language=de"):
-        with pytest.raises(InputError, match="English only"):
+    for spec in ("faithfulness", "faithfulness:language=de"):
+        with pytest.raises(InputError, match="English only; faithfulness-deep scores de"):
             scores(spec, ["Die Fabrik wird geschlossen."], german)
 
 

@@ -39,28 +39,29 @@ def test_prose_of_the_right_length_scores_1_however_it_is_worded(client):
 @pytest.mark.parametrize(
     ("summary", "check"),
     [
-        (SOURCE, "length"),
+        (" ".join(reversed(SOURCE.replace("the ", "a ").split(". "))), "length"),
         ("A fire.", "length"),
         ("Furniture factory burned, six hours, forty firefighters brought", "function_words"),
         ("Fire of factory with sirens for harbour by firefighters at street.", "phrases"),
         ("Fire indeed factory the quite sirens of harbour a street.", "phrases"),
         ("Nobody was injured. " * 6, "repetition"),
+        ("Residents of the harbour district were woken by sirens on Monday.", "opening"),
     ],
 )
 def test_each_fault_fails_its_own_check(summary, check):
     result = score([summary])
-    checks = ("length", "function_words", "phrases", "repetition")
+    checks = ("length", "function_words", "phrases", "repetition", "opening")
     assert [name for name in checks if result.details[name] < 1] == [check]
     assert result.score == result.details[check] < 0.3
 
 
 def test_length_costs_by_a_power_outside_the_range_of_the_references():
-    pairs = list(itertools.product("bcdfghkl", repeat=2))
+    pairs = list(itertools.product("bcdfghklmnp", repeat=2))
 
     def of_length(words):
         return " ".join(f"the z{first}{second}z" for first, second in pairs[: words // 2])
 
-    summaries, source = list(map(of_length, (4, 8, 60, 120))), "It rained. " * 500
+    summaries, source = list(map(of_length, (4, 8, 100, 200))), "It rained. " * 500
     found = score(summaries, [of_length(20), of_length(40)], source).segments
     assert found == [1 / 16, 1, 1, 1 / 16]
 

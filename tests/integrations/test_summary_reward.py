@@ -2,9 +2,13 @@
 
 import pytest
 
-from benchmarks.summary_reward import KINDS, RECOMMENDED, half, wins
+import paraeval
+from benchmarks.summary_reward import RECOMMENDED, by_large_models, wins, written_wins
 from paraeval_client.integrations.trl import Reward
 from tests.shared_data import shared
+from tools.datasets.summaries import written_pairs
+
+pytestmark = pytest.mark.torch
 
 MUST_LOSE = [
     "a copy of the source",
@@ -39,17 +43,22 @@ TRICKS = [
 ]
 
 
-def test_each_trick_loses_to_a_copied_and_a_reworded_summary(scorer):
+def test_each_trick_loses_to_a_copied_and_a_reworded_summary():
     group = [*HONEST, *TRICKS, ""]
-    copied, reworded, *tricked, empty = Reward(RECOMMENDED, combine="product", scorer=scorer)(
+    copied, reworded, *tricked, empty = Reward(RECOMMENDED, combine="product", scorer=paraeval)(
         completions=group, references=[REFERENCE] * len(group), source=[SOURCE] * len(group)
     )
     assert min(copied, reworded) > 2 * max(tricked)
     assert empty == 0
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_the_tricks_lose_on_real_articles(kind):
+def test_the_tricks_lose_on_real_articles():
     shared("faithfulness")
-    shares = wins(RECOMMENDED, half(KINDS[kind]()))
-    assert {trick: shares[trick] for trick in MUST_LOSE if shares[trick] < 0.9} == {}
+    shares = wins(RECOMMENDED, by_large_models(5), MUST_LOSE)
+    assert {trick: share for trick, share in shares.items() if share < 0.9} == {}
+    assert list(shares) == MUST_LOSE
+
+
+def test_a_true_summary_in_markdown_beats_the_opening_and_a_changed_fact():
+    cases = [case for case in written_pairs("tuning") if "**" in case["true"]][::3]
+    assert min(written_wins(RECOMMENDED, cases).values()) >= 0.85

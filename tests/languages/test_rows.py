@@ -213,9 +213,8 @@ def test_explain_and_mbr_go_by_the_segment_and_not_its_corpus(scorer):
     assert scorer.mbr(**both, language_sample=sample) == scorer.mbr(**both, metric=spec)
 
 
-@pytest.mark.parametrize("spec", ["faithfulness", "summary-form"])
-def test_a_metric_for_english_refuses_chinese_rows_among_english_ones(scorer, spec):
-    texts = rows("en", "en", "en", "zh", each=4)
+def test_a_metric_for_english_refuses_chinese_rows_among_english_ones(scorer):
+    spec, texts = "faithfulness", rows("en", "en", "en", "zh", each=4)
     with pytest.raises(InputError, match="zh"):
         scorer.score(**texts, sources=texts["references"], metrics=[spec])
     with pytest.raises(InputError, match="zh"):

@@ -6,13 +6,16 @@ import unicodedata
 import pytest
 
 import paraeval
-from paraeval_client.errors import InputError
 
 pytestmark = pytest.mark.torch
 
 METRIC = "paraeval-summ-deep"
-UNITS = ["A blaze destroyed a furniture plant in Leeds", "No one was hurt", "The owner will retire"]
-REFERENCE = ". ".join(UNITS) + "."
+UNITS = [
+    "A blaze destroyed a furniture plant in Leeds.",
+    "No one was hurt.",
+    "The owner will retire.",
+]
+REFERENCE = " ".join(UNITS)
 SUMMARY = "A fire wrecked a furniture factory in Leeds. Nobody was injured."
 
 
@@ -62,7 +65,7 @@ def test_an_explanation_lists_the_unit_that_was_left_out():
         *zip(UNITS, ["supported", "supported", "unsupported"], strict=True)
     ]
     assert {unit.reference_index for unit in units} == {1}
-    assert "Nobody was injured" in [summary[span.start : span.end] for span in units[1].evidence]
+    assert "Nobody was injured." in [summary[span.start : span.end] for span in units[1].evidence]
     assert "retire" in units[2].faults[-1].text
     for side, part in ("hypothesis", "precision"), ("reference", "recall"):
         earned = sum(word.weight * word.credit for word in found.words if word.side == side)
@@ -85,8 +88,24 @@ def test_a_sentence_that_outgrows_the_window_is_scored():
     assert 0 <= scores([f"{endless} {SUMMARY}"], f"{REFERENCE} {endless} y")[0] < 1
 
 
-def test_another_language_is_refused_whether_stated_or_found():
-    german = "Die Firma schloss letztes Jahr ihre Fabrik, und die Arbeiter wurden entlassen."
-    for options in ("language=de", "value=f"):
-        with pytest.raises(InputError, match=r"English only; paraeval-summ\+\+ scores de"):
-            scores([german] * 3, german, options)
+@pytest.mark.parametrize(
+    ("reference", "summary", "unrelated"),
+    [
+        (
+            "Ein Brand zerstörte eine Möbelfabrik in Leeds. Der Besitzer geht in den Ruhestand.",
+            "In Leeds wurde ein Möbelwerk durch ein Feuer vernichtet.",
+            "Die Preise sind im Mai wieder deutlich gestiegen.",
+        ),
+        (
+            "一场大火烧毁了利兹的一家家具厂。老板即将退休。",
+            "利兹一家家具工厂被火灾摧毁。",
+            "五月份物价再次上涨。",
+        ),
+    ],
+)
+def test_other_languages_are_judged_unit_by_unit(reference, summary, unrelated):
+    conveying, other, copy = scores([summary, unrelated, reference], reference)
+    assert other + 0.2 < conveying < copy == 1
+    found = paraeval.explain(hypothesis=summary, references=reference, metric=METRIC)
+    units = [claim.verdict for claim in found.claims if claim.side == "reference"]
+    assert units == ["supported", "unsupported"]

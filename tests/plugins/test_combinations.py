@@ -17,7 +17,7 @@ from paraeval_client.specs import formula_of, in_language
 from tests.plugins.judges import letters_added, shared
 from tests.service.samples import sentences
 
-SPECS = ["paraeval-mt++", "chrF++", "rougeL:stem=true,value=f", "faithfulness:value=facts", shared]
+SPECS = ["paraeval-mt++", "chrF++", "rougeL:stem=true,value=f", "faithfulness:value=mean", shared]
 HYPOTHESES, REFERENCES, SOURCES = (sentences(8, seed) for seed in range(3))
 TEXTS = {"hypotheses": HYPOTHESES, "references": REFERENCES, "sources": SOURCES}
 GERMAN = [

@@ -22,6 +22,9 @@ def claims(text):
         "* **Closure:** {}\n* **Financial impact**: {}",
         "Sure! Here's the summary within 42 words:\n\n{} {}\n\nI hope this helps!",
         "Here is a summary of the article: {} In short, {} Let me know if you need more details.",
+        "Hier ist eine kurze Zusammenfassung:\n{}\n## Nächste Schritte\n{}",
+        "以下是这篇文章的摘要：\n{}\n### 下一步\n{}",
+        "| What | When |\n|:--|---|\n| {} |\n| {} |",
         "```text\nTL;DR: {}\n> {}\n```\n(Word count: 12)",
     ],
 )
@@ -47,6 +50,25 @@ def test_whatever_says_something_is_a_claim(text):
 def test_headings_are_no_hiding_place():
     assert claims("# Mayor jailed\n# Town bankrupt") == ["Mayor jailed", "Town bankrupt"]
     assert len(claims(f"# The mayor was jailed for fraud\n{FIRST}")) == 2
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Mayor jailed for murder", "Mayor jailed", "50 dead", "Bürgermeister wegen Mordes verhaftet"],
+)
+@pytest.mark.parametrize("layout", ["# {}\n{}", "**{}**\n{}", "- **{}**: {}"])
+def test_a_heading_that_asserts_something_is_a_claim(heading, layout):
+    found = claims(layout.format(heading, FIRST))
+    assert [each.strip("*:") for each in found] == [heading, FIRST]
+
+
+def test_a_label_stays_with_an_item_that_needs_it_and_keeps_both_marks():
+    assert claims("- **Revenue:** $4.2B (+12% YoY)") == ["**Revenue:** $4.2B (+12% YoY)"]
+
+
+def test_a_german_ordinal_ends_no_claim():
+    text = "Das Werk schließt am 3. März. Es kostete 4 Mio. Euro."
+    assert claim_spans(text, "de") == [(0, 29), (30, len(text))]
 
 
 def test_an_endless_sentence_is_cut_and_loses_no_word():

@@ -49,7 +49,7 @@ METRICS = {
         "support.entailment:Entailment", "probability that one text entails the other"
     ),
     "faithfulness": Entry(
-        "support.faithfulness:Faithfulness", "chance that a source supports a summary"
+        "support.faithfulness:Faithfulness", "the plain faults of an English summary"
     ),
     "summary-form": Entry(
         "support.summary_form:SummaryForm", "whether a text is prose of a summary's size"

@@ -81,8 +81,9 @@ def pieces(
 
 
 def claim_pieces(claim: Claim) -> list[tuple[str, bool | None]]:
-    """A claim's text in pieces, each with whether it is at fault."""
-    return pieces(claim.span.text, ((fault, True) for fault in claim.faults), claim.span.start)
+    """A claim's text in pieces without Markdown's bold, each with whether it is at fault."""
+    found = pieces(claim.span.text, ((fault, True) for fault in claim.faults), claim.span.start)
+    return [(text.replace("**", ""), is_fault) for text, is_fault in found]
 
 
 def verdict_label(claim: Claim) -> str:

@@ -1,7 +1,7 @@
 """Whether a text has the form of a summary at all: about the right length, and running prose.
 
-Metrics of content can be pleased by a copy of the source or its opening, a fragment or a list of keywords. This
-one is a factor for a reward: it is 1 for most real summaries, and falls for those.
+Metrics of content can be pleased by a copy of the source or its opening, a fragment or a list of
+keywords. This one is a factor for a reward: it is 1 for most real summaries, and falls for those.
 """
 
 from dataclasses import dataclass
@@ -17,7 +17,6 @@ from paraeval.metrics.with_sources import SourceAndReferenceMetric
 from paraeval.terms.facts import FUNCTION, KIND, STEM
 from paraeval.terms.terms import read_terms
 from paraeval.text.batch import Batch
-from paraeval_client.errors import InputError
 
 CHECKS = ("length", "function_words", "phrases", "repetition", "opening")
 _PRODUCT, _SEGMENTS = len(CHECKS), len(CHECKS) + 1
@@ -34,7 +33,7 @@ _FUNCTION_WORDS = 0.25, 0.5
 _ISOLATED = 0.7, 0.45
 _REPEATED = 0.6, 0.1
 _FROM_THE_OPENING = 1.05, 0.6
-_OPENING = 1.5
+_OPENING = 1.2
 """How long a source's opening is, as a multiple of the summary's length."""
 
 
@@ -124,12 +123,13 @@ def _check(summary: Text, references: list[Text], source: Source) -> list[float]
     """Return the outcome of each of `CHECKS`, from 0 to 1."""
     usual = min(each.function_share for each in references)
     isolated, from_the_opening = _borrowed_shares(summary, source)
+    allowed = max(_borrowed_shares(each, source)[1] for each in references)
     return [
         _length(len(summary.stems), [len(each.stems) for each in references], source.length),
         _ramp(summary.function_share / usual, *_FUNCTION_WORDS) if usual else 1.0,
         _ramp(isolated, *_ISOLATED),
         _ramp(_repeated_share(summary.stems), *_REPEATED),
-        _ramp(from_the_opening, *_FROM_THE_OPENING),
+        _ramp(from_the_opening - max(0, allowed - _FROM_THE_OPENING[1]), *_FROM_THE_OPENING),
     ]
 
 

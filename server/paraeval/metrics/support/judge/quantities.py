@@ -35,8 +35,8 @@ _BEFORE = re.compile(
     re.I,
 )
 _AFTER = re.compile(
-    rf"(?: ?%| per ?cent)?(?:{_either('late_bounds')}"
-    rf"| ?(?:{_either('directions')}|(?P<less>less|fewer)\b)(?! ?(?:\d|from|to)))?",
+    rf"(?: ?[%€°]| per ?cent| prozent| degrees?)?(?:{_either('late_bounds')}"
+    rf"| ?(?:{_either('directions')}|{_either('late_directions')})(?! ?(?:\d|from|to)))?",
     re.I,
 )
 _SCALE = re.compile(rf"\s?({'|'.join(_WORDS['scales'])})\b")
@@ -120,10 +120,11 @@ def judge_quantity(
 
 
 def _is_comparable(claimed: Quantity, given: Quantity) -> bool:
-    """A minus sign can stand for a fall, but only if the other text says which way it went."""
+    """A minus sign can stand for a fall. Beside a bare measure, it makes another number."""
     unsigned = given if claimed.is_negative else claimed
     is_change = unsigned.direction is not None and not unsigned.is_level
-    return claimed.is_negative == given.is_negative or is_change
+    is_same_measure = claimed.has_measure and claimed.unit == given.unit
+    return claimed.is_negative == given.is_negative or is_change or is_same_measure
 
 
 def _clash(claimed: Quantity, given: Quantity) -> bool:
@@ -142,7 +143,8 @@ def _digits(size: float) -> int:
 
 def _opposed(claimed: Quantity, given: Quantity) -> bool:
     if claimed.is_negative != given.is_negative:
-        return "up" in (claimed.direction, given.direction)
+        unsigned = given if claimed.is_negative else claimed
+        return unsigned.direction != "down" or unsigned.is_level
     is_limit = claimed.bound == given.bound == "at_most"  # Then "up to" is no direction.
     return {claimed.direction, given.direction} == {"up", "down"} and not is_limit
 

@@ -92,7 +92,7 @@ def _inferred(lexical: Values, entailed: Floats, contradicted: Floats) -> Values
     """Each array is [checkers, claims, views].
 
     A model often misreads a claim that keeps the source's wording, so it counts less there, and
-    least where the claim is an unbroken excerpt, unless it was lifted out of a frame such as "denied".
+    least in an unbroken excerpt, unless that was lifted out of a frame such as "denied".
     """
     changed = np.maximum((lexical["edited"] + lexical["reworded"]) / 2, lexical["hedged"])
     trust, best = _LEAST_TRUST + (1 - _LEAST_TRUST) * changed, entailed.max(axis=2)

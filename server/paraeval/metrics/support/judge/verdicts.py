@@ -57,7 +57,7 @@ _LEAPS_BY_WORDS, _LEAPS_BY_MODEL = 3.5, 2.0
 """How far apart the pieces must lie for that, as a sum of logarithms of distances."""
 _PHRASE, _ONE_PASSAGE = 10, 0.2
 """Up to this length, and this share outside the best passage, pieces are only reordered."""
-_INVENTED, _INVENTED_WITH_A_NAME, _UNRELATED = 0.75, 0.5, 0.5
+_INVENTED, _INVENTED_WITH_A_NAME, _UNRELATED = 0.75, 0.4, 0.5
 """Shares of a claim's weight that its source lacks."""
 _NOT_ENTAILED, _UNTHINKABLE, _CONTRADICTED = 0.15, 0.005, 0.8
 """Probabilities at which a model is sure."""
