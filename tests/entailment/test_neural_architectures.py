@@ -78,13 +78,15 @@ def test_a_hub_model_without_safetensors_is_refused_with_no_other_request(tmp_pa
     asked = []
 
     class Hub(BaseHTTPRequestHandler):
-        def do_HEAD(self):
+        def do_GET(self):
             asked.append(self.path)
-            self.send_response(404)
-            self.send_header("X-Error-Code", "EntryNotFound")
+            self.send_response(200)
             self.end_headers()
+            self.wfile.write(
+                b'{"id": "owner/old", "siblings": [{"rfilename": "pytorch_model.bin"}]}'
+            )
 
-        do_GET = do_POST = do_HEAD  # noqa: N815
+        do_HEAD = do_POST = do_GET  # noqa: N815
 
     (tmp_path / "pairs.jsonl").write_text('{"text": "a", "hypothesis": "b"}')
     words = ["entail", "predict", tmp_path / "pairs.jsonl", "--model", "owner/old"]
@@ -101,6 +103,4 @@ def test_a_hub_model_without_safetensors_is_refused_with_no_other_request(tmp_pa
         )
         hub.shutdown()
     assert (run.returncode, b"no safetensors weights" in run.stderr) == (2, True)
-    assert [path for path in asked if "owner/old" in path] == [
-        f"/owner/old/resolve/main/model.safetensors{end}" for end in ("", ".index.json")
-    ]
+    assert [path for path in asked if "owner/old" in path] == ["/api/models/owner/old"]

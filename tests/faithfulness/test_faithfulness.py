@@ -52,7 +52,7 @@ def test_nothing_scores_0_and_a_copy_1(name):
         ("The factory employs 500 workers.", "contradicted", "500"),
         ("Profits rose by 12.5% last year.", "contradicted", "rose"),
         ("The union has accepted the offer of severance pay.", "contradicted", "accepted"),
-        ("Its owner, Zoë Berg, collects paintings by Rembrandt.", "unsupported", "Rembrandt"),
+        ("Its owner collects paintings by Rembrandt.", "unsupported", "Rembrandt"),
         ("The company has promised a new airport.", "unsupported", "promised"),
     ],
 )
@@ -62,6 +62,12 @@ def test_a_fault_is_named_and_decides_the_score(name, claim, verdict, fault):
     assert fault in texts(found.claims[2].faults)
     assert found.score == pytest.approx(found.claims[2].probability, abs=1e-4)
     assert found.details[f"{verdict}_claims"] == 1
+
+
+def test_half_an_invention_takes_a_model_to_condemn(name):
+    [claim] = explain(name, "Its owner, Zoë Berg, collects paintings by Rembrandt.").claims
+    assert claim.verdict == ("unsupported" if name == DEEP else "uncertain")
+    assert "Rembrandt" in texts(claim.faults)
 
 
 def test_a_doubted_rewording_is_uncertain():

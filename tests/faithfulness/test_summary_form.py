@@ -10,7 +10,6 @@ import pytest
 import paraeval
 from paraeval.engine import LOCAL_ENGINE
 from paraeval.text.batch import Batch
-from paraeval_client.errors import InputError
 
 FORM = "summary-form"
 SOURCE = (
@@ -99,11 +98,16 @@ def test_a_segment_does_not_depend_on_its_batch_and_sums_merge():
     assert paraeval.finalize(metric=spec, statistics=summed).score == together.score
 
 
-def test_other_languages_are_refused():
-    german = "Die Fabrik wird im Juni geschlossen, weil die Firma seit Jahren kein Geld verdient."
-    for spec in (FORM, f"{FORM}:language=de"):
-        with pytest.raises(InputError, match="English only"):
-            score(["Die Fabrik wird geschlossen."], german, german, spec)
+def test_another_language_is_read_by_its_own_rules():
+    source = (
+        "Die Fabrik in Varo wird im Juni geschlossen, weil die Firma seit Jahren kein Geld "
+        "verdient. Dort arbeiten 300 Menschen. Die Gewerkschaft will mit dem Besitzer verhandeln."
+    )
+    reference = "Das Werk in Varo schließt, und die Arbeiter verlieren ihre Stellen."
+    summaries = ["In Varo macht im Sommer ein Werk dicht.", "Fabrik Varo Juni Firma Geld Menschen"]
+    result = score(summaries, reference, source)
+    assert result.segments == [1, 0]
+    assert "language:de" in result.signature
 
 
 def test_a_servers_budget_counts_what_prepared_sources_hold():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraeval.alignment.matches import UNMATCHED, VARIANT
+from paraeval.alignment.matches import LITERAL, PARAPHRASE, UNMATCHED, VARIANT
 from paraeval.arrays import Bools, Ints
 from paraeval.metrics.support.judge.passages import Found, Source
 from paraeval.metrics.support.judge.quantities import Quantity, judge_quantity, read_quantities
@@ -19,6 +19,7 @@ from paraeval.text.batch import Batch
 from paraeval.text.claims import Spans
 from paraeval.text.spans import character_spans
 
+_MATCHED = LITERAL, VARIANT, PARAPHRASE
 _TOKEN = re.compile(r"[^\W_]+|[<>≤≥$£€%?]|(?<!\w)[-−](?=\d)|(?<=\d)\.(?=\d)")
 
 
@@ -56,6 +57,8 @@ class Cases(NamedTuple):
     in_source: Bools  # [terms], whether the source has the term anywhere
     is_denied: Bools  # [terms], a number that the evidence has with another bound, sign or owner
     is_copy: Bools  # [claims], whether it repeats whole passages word for word
+    roundings: dict[int, dict[str, str]]
+    """By claim, the evidence's numbers that it rounds rightly, each with its own form of them."""
 
     @property
     def has_evidence(self) -> Bools:
@@ -65,6 +68,12 @@ class Cases(NamedTuple):
     def pairs(self) -> Pairs:
         places: Ints = np.arange(len(self.found))
         return Pairs(places, places)
+
+    def as_rounded(self, claim: int, premise: str) -> str:
+        """Round a premise's numbers as the claim does, since to a model 4.2 denies 4.23."""
+        for exact, rounded in self.roundings.get(claim, {}).items():
+            premise = rounded.join(re.split(rf"(?<![\d.,]){re.escape(exact)}(?![.,]?\d)", premise))
+        return premise
 
     def faults(self, claim: int, only_numbers: bool) -> Spans:
         """The runs of terms that conflict with the evidence, or say something that it does not."""
@@ -90,7 +99,8 @@ def build_cases(
     support = aligner.support(premises.read, claims.read, Pairs(places, places))
     in_source = np.concatenate([each.has_stem for each in found])
     is_copy = np.array(list(map(_is_copy, claims.batch.texts, sources, found)))
-    cases = Cases(claims, premises, found, support, in_source, np.zeros_like(in_source), is_copy)
+    is_denied = np.zeros_like(in_source)
+    cases = Cases(claims, premises, found, support, in_source, is_denied, is_copy, {})
     has_number = support.total(claims.read.aligned.terms.facts[:, KIND] == NUMBER)
     for claim in np.flatnonzero(has_number).tolist():
         _compare_numbers(cases, claim)
@@ -118,7 +128,11 @@ def _compare_numbers(cases: Cases, claim: int) -> None:
     for claimed in cases.claims.quantities(claim):
         if judged := judge_quantity(claimed, given, stems):
             verdict, partner = judged
-            own = claimed.terms if verdict == VARIANT else claimed.term
+            own = [claimed.term]
+            if verdict == VARIANT:  # What the alignment has matched keeps its partner.
+                own = [at for at in claimed.terms if support.verdicts[terms][at] not in _MATCHED]
             support.verdicts[terms][own], support.strengths[terms][own] = verdict, 1
             support.starts[terms][own], support.ends[terms][own] = partner.term, partner.term + 1
             cases.is_denied[terms][claimed.term] = verdict == OTHER_NUMBER
+            if verdict == VARIANT and claimed.rounds(partner):
+                cases.roundings.setdefault(claim, {})[partner.written] = claimed.written

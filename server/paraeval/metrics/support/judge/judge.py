@@ -106,7 +106,13 @@ class Judge:
         kind = _kind(checkers, own == theirs == "en")
         is_asked = cases.has_evidence & (~cases.is_copy | (kind == "checker"))
         asked = np.flatnonzero(is_asked).tolist() if checkers else []
-        premises = [[*map(sources[at].joined, found[at].views[: self.views])] for at in asked]
+        premises = [
+            [
+                cases.as_rounded(at, sources[at].joined(view))
+                for view in found[at].views[: self.views]
+            ]
+            for at in asked
+        ]
         answers = [
             dict(zip(asked, checker.check([texts[at] for at in asked], premises), strict=True))
             for checker in checkers

@@ -45,8 +45,9 @@ _SCALE = re.compile(rf"\s?({'|'.join(_WORDS['scales'])})\b")
 class Quantity(NamedTuple):
     term: int
     stem: int
-    terms: slice
+    terms: range
     """The number, with the words that qualify it."""
+    written: str
     size: float
     is_negative: bool
     bound: str | None
@@ -59,6 +60,11 @@ class Quantity(NamedTuple):
     """Whether that is a unit such as `%` or "km", and not just what is counted."""
     owners: set[int]
     """The stems of the telling words just before it."""
+
+    def rounds(self, given: "Quantity") -> bool:
+        """Of two that agree: whether this one is the other, put less exactly."""
+        is_other = self.is_negative == given.is_negative and not math.isclose(self.size, given.size)
+        return is_other and self.bound in (None, "roughly")
 
 
 def read_quantities(text: str, facts: Ints, spans: Ints) -> Iterator[Quantity]:
@@ -81,7 +87,8 @@ def read_quantities(text: str, facts: Ints, spans: Ints) -> Iterator[Quantity]:
         yield Quantity(
             term,
             stems[term],
-            slice(first, following),
+            range(first, min(following, len(kinds))),
+            text[start : scale.end() if scale else end],
             abs(value) * (_WORDS["scales"][scale[1]] if scale else 1),
             value < 0,
             next((name for name in said if name in bounds), None),

@@ -23,7 +23,6 @@ FEATURES = {
     | {
         "denied_number": 2.0,
         "missing_negation": 0.0,
-        "hedged": 0.5,
         "absent_information": 0.2,
         "mostly_absent": 5.0,
         "absent_names": 0.5,
@@ -42,7 +41,7 @@ FEATURES = {
         "doubted_mostly_absent": 4.0,
         "doubted_absent_names": 1.0,
         "doubted_absent_number": 1.5,
-        "surprise": 0.0,
+        "surprise": 0.4,
         "doubt": 0.0,
         "contradiction": 0.0,
     },
@@ -51,13 +50,13 @@ FEATURES = {
 odds, so that no data set's quirk can make an invented number or a negation harmless."""
 
 # These were chosen on the labelled sets, so that each verdict is mostly right.
-_LIKELY, _SURE, _HOPELESS = 0.5, 0.95, 0.07
+_LIKELY, _SURE, _HOPELESS = 0.5, 0.95, 0.05
 """Chances. A claim that is pieced together from its source's own words needs the second."""
-_LEAPS_BY_WORDS, _LEAPS_BY_MODEL = 3.5, 2.0
+_LEAPS_BY_WORDS, _LEAPS_BY_MODEL = 3.0, 2.0
 """How far apart the pieces must lie for that, as a sum of logarithms of distances."""
 _PHRASE, _ONE_PASSAGE = 10, 0.2
 """Up to this length, and this share outside the best passage, pieces are only reordered."""
-_INVENTED, _INVENTED_WITH_A_NAME, _UNRELATED = 0.75, 0.4, 0.5
+_INVENTED, _INVENTED_WITH_A_NAME, _UNRELATED = 0.75, 0.5, 0.5
 """Shares of a claim's weight that its source lacks."""
 _NOT_ENTAILED, _UNTHINKABLE, _CONTRADICTED = 0.15, 0.005, 0.8
 """Probabilities at which a model is sure."""
