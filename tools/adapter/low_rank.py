@@ -1,9 +1,10 @@
-"""A rater whose upper layers have low-rank adapters (Hu et al. 2022), and so can be trained."""
+"""A cross-encoder whose upper layers have low-rank adapters (Hu et al. 2022), and so can be trained."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from paraeval.models.deberta import CrossEncoder
 from paraeval.models.layers import Dense, Weights
 from paraeval.models.rater import FROZEN_LAYERS, Rater
 
@@ -24,14 +25,18 @@ class _Adapted(nn.Module):  # type: ignore[misc]
         return outputs.addmm_(narrow, self.up.to(outputs.dtype).T)
 
 
-def trainable(base: Weights, depth: int, rank: int, precision: torch.dtype) -> Rater:
-    """Its state dict holds only what is trained, in the form that `Rater.adapt` takes."""
-    rater = Rater(base, depth)
-    for number, layer in enumerate(rater.layers):
+def add_adapters(network: CrossEncoder, frozen: int, rank: int, precision: torch.dtype) -> None:
+    """Its state dict then holds only what is trained, in the form that `adapt` takes."""
+    for number, layer in enumerate(network.layers):
         for name, part in layer.named_children():
             if isinstance(part, Dense):
                 part.to(precision)
-                setattr(layer, name, _Adapted(part, rank) if number >= FROZEN_LAYERS else part)
+                setattr(layer, name, _Adapted(part, rank) if number >= frozen else part)
+
+
+def trainable(base: Weights, depth: int, rank: int, precision: torch.dtype) -> Rater:
+    rater = Rater(base, depth)
+    add_adapters(rater, FROZEN_LAYERS, rank, precision)
     # Start by finding few errors and small costs, as in most translations.
     rater.decide.bias.data = torch.tensor([-2.0, 0.0, -6.0, -2.0])
     return rater

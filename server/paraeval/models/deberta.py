@@ -49,6 +49,13 @@ class CrossEncoder(nn.Module):  # type: ignore[misc]
             pool, decide = _dense(base, "pooler.dense"), _dense(base, "classifier")
             self.classify = nn.Sequential(pool, nn.GELU(), decide)
 
+    def adapt(self, trained: Weights) -> None:
+        """Fold low-rank adapters (Hu et al. 2022) into their layers, and take any other weights."""
+        own = {name: tensor.float() for name, tensor in trained.items()}
+        for layer in [name.removesuffix(".up") for name in own if name.endswith(".up")]:
+            self.get_submodule(layer).weight += own.pop(f"{layer}.up") @ own.pop(f"{layer}.down")
+        self.load_state_dict(own, assign=True)
+
     def forward(self, batch: Padded) -> Output:
         states = [self.word_norm(self.words[batch.ids[batch.present]])]
         for number, layer in enumerate(self.layers):

@@ -49,11 +49,10 @@ class Network:
             theirs = self._module.tokenizer
             words = words or theirs.backend_tokenizer.to_str()
             self._pads_left, most = theirs.padding_side == "left", theirs.model_max_length
-        elif wanted.adapter:
-            self._module = Rater(weights, depth)
-            self._module.adapt(load_file(wanted.adapter))
         else:
-            self._module = CrossEncoder(weights, depth, wanted.classifier)
+            rates = wanted.adapter and not wanted.classifier
+            self._module = Rater(weights, depth) if rates else CrossEncoder(weights, depth, wanted.classifier)
+            self._module.adapt(load_file(wanted.adapter) if wanted.adapter else {})
         self.tokenizer, self.checksum = Tokenizer(words), _checksum(weights, words)
         labels = sorted((int(at), name) for at, name in config.get("id2label", {}).items())
         self.labels = [name.lower() for _, name in labels] or ["label_0", "label_1"]

@@ -30,13 +30,6 @@ class Rater(CrossEncoder):
         self.read_matches = nn.Linear(len(_MATCHED_LAYERS), _UNITS, bias=False)
         self.decide = nn.Linear(_UNITS, 4)
 
-    def adapt(self, trained: Weights) -> None:
-        """Fold the low-rank adapters (Hu et al. 2022) into their layers."""
-        own = {name: tensor.float() for name, tensor in trained.items()}
-        for layer in [name.removesuffix(".up") for name in own if name.endswith(".up")]:
-            self.get_submodule(layer).weight += own.pop(f"{layer}.up") @ own.pop(f"{layer}.down")
-        self.load_state_dict(own, assign=True)
-
     def entering(self, layer: int, states: Tensor, batch: Padded) -> Tensor:
         if layer != FROZEN_LAYERS:
             return states
