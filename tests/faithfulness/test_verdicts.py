@@ -38,6 +38,10 @@ def verdicts(spec, summary, source, scorer=paraeval):
             "The night was as cold as 5 degrees.",
             "contradicted",
         ),
+        ("Hardware sales fell **8%**.", "Hardware sales: -8%.", "supported"),
+        ("Hardware sales fell **8%**.", "Hardware sales: ▲ 8%.", "contradicted"),
+        ("50% of voters backed the plan.", ">50% of voters backed the plan.", "contradicted"),
+        ("Nearly 500 people attended.", "More than 500 people attended.", "contradicted"),
         (INCOME, "Net income fell to $310M.", "supported"),
         (INCOME, "Net income was up to $310 million.", "contradicted"),
         (DOSES, "Start levofloxacin 500 mg daily.", "contradicted"),
@@ -55,11 +59,35 @@ def test_numbers_have_bounds_signs_and_owners(name, source, claim, verdict):  # 
     [
         (HALL, "The hall seats 1,840 people and was designed by a Dane."),
         (SHARES, "Shares fell on Monday."),
+        (INCOME, "Net income declined by $310 million."),
+        ("Unemployment rose from 5% to 8%.", "Unemployment rose to 5%."),
+        ("Sales rose 8% and costs rose 3%.", "Sales rose 3% and costs rose 8%."),
+        ("Revenue was $5 in 2023. Revenue was $7 in 2024.", "Revenue was $7 in 2023."),
+        ("The crash killed 3 people and injured 40 people.", "40 people were killed."),
+        ("Up to 500 jobs will go.", "500 jobs will go."),
+        ("It is free for children under 12.", "It is free for children under 16."),
         ("Police denied that the mayor took bribes.", "The mayor took bribes."),
     ],
 )
 def test_what_the_source_does_not_show_is_never_supported(name, source, claim):  # noqa: F811
     assert verdicts(name, claim, source) != ["supported"]
+
+
+@pytest.mark.parametrize(
+    ("source", "claim"),
+    [
+        (HALL, "The hall seats more than 500 people."),
+        (HALL, "The hall seats between 1,000 and 2,000 people."),
+        (HALL, "100. The [hall](https://example.com/a/17) <b>seats</b> 1,840 people."),
+        ("Tesla sold 500 cars. Ford sold 900 cars.", "Ford sold more than 400 cars."),
+        ("Costs did not exceed $500.", "Costs were at most $500."),
+        ("On May 5, 300 people marched - police said.", "300 people marched."),
+        (REVENUE, "Revenue rose to $4 billion."),
+        (HALL, f"# Report\n## Lessons learned\nBackground\n----------\n{HALL}\n## Conclusion"),
+    ],
+)
+def test_what_is_true_is_not_condemned(source, claim):
+    assert verdicts("faithfulness", claim, source) in (["supported"], ["uncertain"])
 
 
 @pytest.mark.parametrize("layout", ["**{}:** {}", "# {}\n{}"])

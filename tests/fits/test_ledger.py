@@ -8,7 +8,7 @@ import pytest
 
 import paraeval
 from paraeval.metrics.plus import Plus
-from paraeval.metrics.support.faithfulness import features as claims
+from paraeval.metrics.support.judge import signs as claims
 from paraeval.metrics.support.recognisers import alignment
 from tools.fits import inputs, ledger, running
 from tools.fits.catalogue import FITS

@@ -10,7 +10,7 @@ from tools.fits.catalogue import FITS
 
 @pytest.mark.parametrize(
     ("name", "data"),
-    [("faithfulness", "faithfulness"), ("entailment", "rte"), ("negations", "judgments")],
+    [("faithfulness", "faithfulness"), ("entailment", "rte")],
 )
 def test_the_shipped_weights_are_what_a_refit_gives(name, data):
     shared(data)

@@ -54,12 +54,25 @@ def test_headings_are_no_hiding_place():
 
 @pytest.mark.parametrize(
     "heading",
-    ["Mayor jailed for murder", "Mayor jailed", "50 dead", "Bürgermeister wegen Mordes verhaftet"],
+    [
+        "Mayor jailed for murder",
+        "Mayor jailed",
+        "50 dead",
+        "Bürgermeister wegen Mordes verhaftet",
+        "CEO is a fraud",
+        "$9B loss",
+        "Ten die in bus crash",
+    ],
 )
 @pytest.mark.parametrize("layout", ["# {}\n{}", "**{}**\n{}", "- **{}**: {}"])
 def test_a_heading_that_asserts_something_is_a_claim(heading, layout):
     found = claims(layout.format(heading, FIRST))
     assert [each.strip("*:") for each in found] == [heading, FIRST]
+
+
+def test_stock_words_and_table_headers_are_no_hiding_place():
+    assert claims("Overall, the course is free.") == ["the course is free."]
+    assert claims("| Mayor jailed for murder |\n|---|") == ["Mayor jailed for murder"]
 
 
 def test_a_label_stays_with_an_item_that_needs_it_and_keeps_both_marks():

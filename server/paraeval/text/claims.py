@@ -23,13 +23,14 @@ _SIGNS_PER_WORD = 2.5
 
 _STOCK = tomllib.loads(Path(__file__).with_name("stock_words.toml").read_text("utf-8"))
 STOCK_PHRASE = re.compile(rf"\b(?:{'|'.join(_STOCK['phrases'])})\b|{_STOCK['unspaced']}", re.I)
+_OPENER = re.compile(rf"{STOCK_PHRASE.pattern}|\b(?:{'|'.join(_STOCK['openers'])})\b", re.I)
 _STOCK_WORDS, _TOPICS = (frozenset(_STOCK[name].split()) for name in ("words", "topics"))
 _UNSPACED_STOCK = re.compile(f"(?:{_STOCK['unspaced']})的?")
 
 _LINE = re.compile(r"[^\r\n]+")
 _TAG = re.compile(r"<(?:/?t|q|n|br ?/?)>")
 _WRAP = re.compile(r"(?<=[^\r\n]{40}[\w,])\r?\n(?=[a-z](?![^\r\n:]{0,20}:))")
-_MARKER = re.compile(r"(?:[\s>|•‣◦▪·]|[-*+–—]\s|\(?\d{1,2} ?[.)]\s|\[[ xX]\]\s){0,40}")
+_MARKER = re.compile(r"(?:[\s|•‣◦▪·]|>(?![\d$€£=])|[-*+–—]\s|\(?\d{1,3} ?[.)]\s|\[[ xX]\]\s){0,40}")
 _FENCE = re.compile(r"(?:```|~~~)\w*\s*")
 _TABLE_RULE = re.compile(r"\r?\n(?=[^\r\n]*\|)[ :|]*-[- :|]*(?![^\r\n])")
 _HEADING = re.compile(r"#{1,6}\s.*|(\*\*|__)[^*_.!?。]+\1 ?[:：]?\s*|.*[:：][*_\s]{0,4}")
@@ -40,18 +41,23 @@ _LENGTH = re.compile(r"\b\d{1,4}[ -](?=words?\b|sentences?\b|bullet)|(?<=count: 
 _SHORTENED = re.compile(r"(?<!\S)(?:Mio|Mrd|bzw|ca|Nr|млн|млрд|тыс|руб)\.(?= )")
 _ORDINAL = re.compile(r"(?<=\S )\d\d?\.(?= )")
 _DOTTED_ORDINALS = ("cs", "da", "de", "et", "fi", "hr", "hu", "is", "nb", "no", "sk", "sl", "tr")
-_MARKUP = str.maketrans("*`|", "  ,")
+_MARKUP = re.compile(
+    r"[*`]|\b__|__\b|</?(?:b|i|u|em|strong|p|li|ul|h\d)>|\[\^\w{1,3}\]|\]\(https?://[^\s)]{1,300}\)"
+)
+_YEAR_OR_QUARTER = re.compile(r"\b(?:FY ?)?(?:19|20)\d\d\b|\b[QH]\d\b")
+_COPULA = re.compile(r"(?<=\w)(?<!\bwhat)(?<!\bhere) (?:is|are|was|were|has|have|will) \w", re.I)
+_UNDERLINE = re.compile(r"\r?\n(?:={3,}|-{3,})[ \t]*(?![^\r\n])")
 
 
 def claim_spans(text: str, language: str = "en") -> Spans:
     """Return each claim's start and end in characters."""
     text = unwrapped(text, language)
     lines = list(_lines(text))
-    topics = [bool(_HEADING.fullmatch(text, *line)) and _is_topic(text, *line) for line in lines]
+    topics = [_is_heading(text, *line) and _is_topic(text, *line) for line in lines]
     claims: Spans = []
     for at, (start, end) in enumerate(lines):
         # A title can stand over a heading, but a run of headings is a text in disguise.
-        if topics[at] and not all(topics[at : at + 3]):
+        if topics[at] and not (all(topics[at : at + 3]) and _named(text[start:end])):
             continue
         label = _LABEL.match(text, start, end)
         if label and _stands_alone(text[label.end() : end]):
@@ -73,9 +79,14 @@ def unwrapped(text: str, language: str = "en") -> str:
     return _TAG.sub(lambda tag: "\n".ljust(len(tag[0])), text)
 
 
+def without_markup(text: str) -> str:
+    """Blank out emphasis, links' addresses and footnotes. Offsets stay the same."""
+    return _MARKUP.sub(_blank, text)
+
+
 def worded(claim: str) -> str:
     """Blank out markup, and the "Here is a summary of" of a preamble. Offsets stay the same."""
-    claim = claim.translate(_MARKUP)
+    claim = without_markup(claim).replace("|", ";")
     if claim.rstrip().endswith((":", "：")) and STOCK_PHRASE.search(claim):
         claim = _UNSPACED_STOCK.sub(_blank, claim)
         said = (word for word in _WORD.finditer(claim) if word[0].lower() not in _STOCK_WORDS)
@@ -98,7 +109,7 @@ def _lines(text: str) -> Iterator[tuple[int, int]]:
         start = marker.end() if marker else 0
         cells = (cell.span() for cell in re.finditer(r"[^|]+", line[0]))
         is_header = _TABLE_RULE.match(text, line.end()) and all(
-            _size(line[0][first:last]) < _SHORTEST_SENTENCE for first, last in cells
+            _is_topic(_YEAR_OR_QUARTER.sub(_blank, line[0]), *cell) for cell in cells
         )
         if _WORD.search(line[0], start) and not (is_header or _FENCE.fullmatch(line[0], start)):
             yield line.start() + start, line.end()
@@ -114,16 +125,28 @@ def _unstocked(text: str) -> list[str]:
     return [word for word in words if word not in _STOCK_WORDS]
 
 
+def _named(heading: str) -> list[str]:
+    """Its words, but for those that any heading may have."""
+    light = _TOPICS | language_facts("en").function_words
+    return [word for word in _unstocked(heading) if word not in light]
+
+
+def _is_heading(text: str, start: int, end: int) -> bool:
+    is_underlined = _UNDERLINE.match(text, end) and text[end - 1].isalnum()
+    return bool(is_underlined or _HEADING.fullmatch(text, start, end))
+
+
 def _is_topic(text: str, start: int, end: int) -> bool:
     """Whether a heading only names what follows, as "Plant closure" does and "Plant shut" not."""
-    words, english = _unstocked(text[start:end]), language_facts("en")
-    named = [word for word in words if word not in _TOPICS and word not in english.function_words]
+    named, english = _named(text[start:end]), language_facts("en")
     tells = english.irregular_past | english.negations
-    has_news = any(word.isdigit() or word in tells for word in named)
+    has_news = any(word in tells or any(map(str.isdigit, word)) for word in named)
     if len(named) > 1 and (has_news or named[-1].endswith("ed")):
         return False
-    heavy = " ".join(word for word in named if len(word) > 3 or _SIGN.search(word))
-    return _size(heavy) < _SHORTEST_STATEMENT and len(words) < _SHORTEST_SENTENCE
+    if named and _COPULA.search(text, start, end):
+        return False
+    heavy = " ".join(word for word in named if len(word) > 2 or _SIGN.search(word))
+    return _size(heavy) < _SHORTEST_STATEMENT and len(named) < _SHORTEST_SENTENCE
 
 
 def _stands_alone(item: str) -> bool:
@@ -132,14 +155,14 @@ def _stands_alone(item: str) -> bool:
     return opens and (_size(item) >= _SHORTEST_SENTENCE or item.rstrip().endswith((".", "。")))
 
 
-def _is_stock(text: str) -> bool:
-    return bool(STOCK_PHRASE.search(text)) and not _unstocked(text)
+def _is_stock(text: str, phrases: re.Pattern[str] = STOCK_PHRASE) -> bool:
+    return bool(phrases.search(text)) and not _unstocked(text)
 
 
 def _claims_of(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     if _is_stock(text[start:end]):
         return
-    while (lead_in := _LEAD_IN.match(text, start, end)) and _is_stock(lead_in[0]):
+    while (lead_in := _LEAD_IN.match(text, start, end)) and _is_stock(lead_in[0], _OPENER):
         start = lead_in.end()
     words = [word.start() for word in _WORD.finditer(text, start, end)]
     if not words:

@@ -35,8 +35,6 @@ from paraeval_client.results.scores import Claim, WordCredit
 
 _PAIRS_AT_ONCE = 256
 """Of a large request, to bound memory."""
-_COSINES = {INFERENCE: (0.3, 0.9), MULTILINGUAL: (0.3, 0.9)}
-"""What each model gives a word that nothing conveys, and one that is conveyed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,6 +150,6 @@ class DeepSummary(NeuralMetric[Batch], Overlap[Batch]):
                 for claim, judgment in zip(claims, islice(judgments, len(claims)), strict=True)
             ]
             for unit in units:
-                unit.give_credit(_COSINES[self.pretrained])
+                unit.give_credit()
             judged.append((side, units))
         return judged

@@ -12,6 +12,8 @@ from paraeval.text.claims import Spans
 
 _LIKENESS_SHARE = 0.4
 """The rest of a word's credit is that of `paraeval-summ++`."""
+_COSINES = 0.3, 0.9
+"""What a model gives a word that nothing conveys, and one that is conveyed."""
 _SUPPORT_SHARE = 0.25
 """How much of their lost credit the words of a surely supported unit regain."""
 _LITTLE, _MOST = 0.3, 0.5
@@ -23,15 +25,15 @@ class Unit(NamedTuple):
     words: Side
     judgment: Judgment
 
-    def give_credit(self, cosines: tuple[float, float]) -> None:
-        """Change the words' credits in place. `cosines` are of unrelated words, and of the same."""
+    def give_credit(self) -> None:
+        """Change the words' credits in place."""
         words, answer = self.words, self.judgment.answer
         if answer is None:  # It is a copy, or the other text is empty.
             likeness = np.full(len(words.spans), self.judgment.chance)
         else:
             spans = (words.spans - self.span[0]).tolist()
             means = [answer.likeness[start:end].mean() for start, end in spans]
-            likeness = np.interp(means, cosines, (0, 1))
+            likeness = np.interp(means, _COSINES, (0, 1))
         credits = words.credits
         credits += _LIKENESS_SHARE * (words.ceilings * likeness - credits)
         credits += _SUPPORT_SHARE * self.judgment.chance * (words.ceilings - credits)

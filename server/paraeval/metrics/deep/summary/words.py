@@ -9,7 +9,7 @@ from paraeval.grading.faults import REPEATED
 from paraeval.grading.grades import Grades
 from paraeval.metrics.plus import PlusSummary
 from paraeval.text.batch import Batch
-from paraeval.text.claims import claim_spans, worded
+from paraeval.text.claims import claim_spans, unwrapped, worded
 from paraeval.text.spans import character_spans
 
 
@@ -39,9 +39,9 @@ def claims_only(batch: Batch, language: str) -> Batch:
 
 
 def _claims_only(text: str, language: str) -> str:
-    parts, done = [], 0
+    parts, done, unwrapped_text = [], 0, unwrapped(text, language)
     for start, end in claim_spans(text, language):
-        claim = worded(text[start:end]).replace("\r", " ").replace("\n", " ")
+        claim = worded(unwrapped_text[start:end])
         parts += ["\n".ljust(start - done) if start > done else "", claim]
         done = end
     return "".join(parts) or text

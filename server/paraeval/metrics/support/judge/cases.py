@@ -8,8 +8,9 @@ import numpy as np
 
 from paraeval.alignment.matches import LITERAL, PARAPHRASE, UNMATCHED, VARIANT
 from paraeval.arrays import Bools, Ints
+from paraeval.metrics.support.judge.comparing import DENIED, DOUBTED, compare, is_rounding
 from paraeval.metrics.support.judge.passages import Found, Source
-from paraeval.metrics.support.judge.quantities import Quantity, judge_quantity, read_quantities
+from paraeval.metrics.support.judge.quantities import Quantity, read_quantities
 from paraeval.metrics.support.recognisers.alignment import Aligner
 from paraeval.metrics.support.recognisers.features import Read
 from paraeval.metrics.support.recognisers.recogniser import Pairs
@@ -18,6 +19,7 @@ from paraeval.terms.facts import KIND, NEGATION, NUMBER, STEM
 from paraeval.text.batch import Batch
 from paraeval.text.claims import Spans
 from paraeval.text.spans import character_spans
+from paraeval.text.words import Words
 
 _MATCHED = LITERAL, VARIANT, PARAPHRASE
 _TOKEN = re.compile(r"[^\W_]+|[<>≤≥$£€%?]|(?<!\w)[-−](?=\d)|(?<=\d)\.(?=\d)")
@@ -26,11 +28,13 @@ _TOKEN = re.compile(r"[^\W_]+|[<>≤≥$£€%?]|(?<!\w)[-−](?=\d)|(?<=\d)\.(?
 class Texts(NamedTuple):
     batch: Batch
     read: Read
+    words: Words
 
     @classmethod
     def of(cls, aligner: Aligner, texts: list[str]) -> "Texts":
         batch = Batch(texts, normalize=False)
-        return cls(batch, aligner.prepare(batch))
+        read = aligner.prepare(batch)
+        return cls(batch, read, read.aligned.terms.words())
 
     def terms(self, text: int) -> slice:
         return slice(*self.read.offsets[text : text + 2])
@@ -40,7 +44,7 @@ class Texts(NamedTuple):
 
     def spans(self, text: int) -> Ints:
         """Return [terms, 2], in characters."""
-        return character_spans(self.batch, text, self.read.aligned.terms.words())
+        return character_spans(self.batch, text, self.words)
 
     def quantities(self, text: int) -> list[Quantity]:
         return list(read_quantities(self.batch.texts[text], self.facts(text), self.spans(text)))
@@ -55,7 +59,7 @@ class Cases(NamedTuple):
     support: Support
     """An entry for each term of each claim."""
     in_source: Bools  # [terms], whether the source has the term anywhere
-    is_denied: Bools  # [terms], a number that the evidence has with another bound, sign or owner
+    outcomes: Ints  # [terms], of comparing a number with the evidence's, or else 0
     is_copy: Bools  # [claims], whether it repeats whole passages word for word
     roundings: dict[int, dict[str, str]]
     """By claim, the evidence's numbers that it rounds rightly, each with its own form of them."""
@@ -81,6 +85,7 @@ class Cases(NamedTuple):
         verdicts, text = self.support.verdicts[terms], self.claims.batch.texts[claim]
         matters = (self.claims.read.weights[terms] > 0) | (kinds == NEGATION)
         is_faulty = np.isin(verdicts, CONFLICTS) | (verdicts == UNMATCHED) & matters
+        is_faulty |= self.outcomes[terms] == DOUBTED
         is_faulty &= (kinds == NUMBER) | (not only_numbers)
         runs: Spans = []
         for first, last in sorted(self.claims.spans(claim)[is_faulty].tolist()):
@@ -99,8 +104,8 @@ def build_cases(
     support = aligner.support(premises.read, claims.read, Pairs(places, places))
     in_source = np.concatenate([each.has_stem for each in found])
     is_copy = np.array(list(map(_is_copy, claims.batch.texts, sources, found)))
-    is_denied = np.zeros_like(in_source)
-    cases = Cases(claims, premises, found, support, in_source, is_denied, is_copy, {})
+    outcomes = np.zeros(len(in_source), np.int64)
+    cases = Cases(claims, premises, found, support, in_source, outcomes, is_copy, {})
     has_number = support.total(claims.read.aligned.terms.facts[:, KIND] == NUMBER)
     for claim in np.flatnonzero(has_number).tolist():
         _compare_numbers(cases, claim)
@@ -126,13 +131,14 @@ def _compare_numbers(cases: Cases, claim: int) -> None:
     terms, given = cases.claims.terms(claim), cases.premises.quantities(claim)
     stems, support = set(cases.claims.facts(claim)[:, STEM].tolist()), cases.support
     for claimed in cases.claims.quantities(claim):
-        if judged := judge_quantity(claimed, given, stems):
-            verdict, partner = judged
-            own = [claimed.term]
-            if verdict == VARIANT:  # What the alignment has matched keeps its partner.
-                own = [at for at in claimed.terms if support.verdicts[terms][at] not in _MATCHED]
-            support.verdicts[terms][own], support.strengths[terms][own] = verdict, 1
-            support.starts[terms][own], support.ends[terms][own] = partner.term, partner.term + 1
-            cases.is_denied[terms][claimed.term] = verdict == OTHER_NUMBER
-            if verdict == VARIANT and claimed.rounds(partner):
+        if not (compared := compare(claimed, given, stems)):
+            continue
+        outcome, partner = compared
+        cases.outcomes[terms][claimed.term], own = outcome, [claimed.term]
+        if outcome != DENIED:  # What the alignment has matched keeps its partner.
+            own = [at for at in claimed.terms if support.verdicts[terms][at] not in _MATCHED]
+            if is_rounding(claimed, partner):
                 cases.roundings.setdefault(claim, {})[partner.written] = claimed.written
+        support.verdicts[terms][own] = OTHER_NUMBER if outcome == DENIED else VARIANT
+        support.strengths[terms][own] = 1
+        support.starts[terms][own], support.ends[terms][own] = partner.term, partner.term + 1

@@ -18,13 +18,13 @@ from paraeval.tables.format import Table
 from paraeval.terms.facts import BEGINS_SENTENCE, FLAGS, STEM
 from paraeval.terms.terms import read_terms
 from paraeval.text.batch import Batch
-from paraeval.text.claims import Spans, unwrapped
+from paraeval.text.claims import Spans, unwrapped, without_markup
 from paraeval.text.spans import character_spans
 
 _LONGEST_PASSAGE, _ENOUGH_EVIDENCE, _WIDE_EVIDENCE = 60, 70, 150
 """In words."""
 _SIGNS_PER_WORD = 1.7
-_MOST_PASSAGES = 6
+_MOST_PASSAGES, _MOST_CHARACTERS = 6, 3_000
 _MOST_POSTINGS = 2_000
 """Of one key, to bound the cost of a repetitive source. A rarer key will find the passage."""
 _BIGRAM_WEIGHT = 0.25
@@ -36,7 +36,9 @@ _BIGRAM_FACTOR = np.int64(0x2545F4914F6CDD1D)
 
 _TURN = re.compile(r"^[^\W\d][\w.'’ -]{0,30}: .*", re.MULTILINE)
 _WHOLE_NUMBER, _SPACED_MARK = re.compile(r"\d[.,]\d"), re.compile(r"\w - \w|[($£] \w")
-_SPLIT_NUMBER = re.compile(r"\b\d{1,3}(?:(?:, \d{3})+|\. \d{1,2})(?!\d)")
+_MONTHS = "January February March April May June July August September October November December"
+_NOT_A_DAY = "".join(f"(?<!{month} )" for month in _MONTHS.split())
+_SPLIT_NUMBER = re.compile(_NOT_A_DAY + r"\b\d{1,3}(?:(?:, \d{3})+|\. \d{1,2})(?!\d)")
 _CLOSING_MARKS = re.compile(r"(?: ?[.!?。！？])?[^\w\s]{0,4}")
 _REFERS_BACK = re.compile(r"\b(?:he|she|his|her|they|their)\b|^(?:it|this|these|i|we)\b", re.I)
 _OPENING = 30
@@ -81,7 +83,7 @@ class Found(NamedTuple):
 
 
 def index_sources(given: list[str], table: Table | None, language: str) -> list[Source]:
-    texts = [_with_whole_numbers(unwrapped(text, language)) for text in given]
+    texts = [_with_whole_numbers(without_markup(unwrapped(text, language))) for text in given]
     # A text with line breaks is split at those alone, so they become stops of the same length.
     stopped = Batch([text.replace("\n", "。") for text in texts], normalize=False)
     terms = read_terms(stopped, knowledge_of(table, language).lexicon, "auto")
@@ -194,5 +196,6 @@ def _cover(source: Source, keys: Ints, passages: Ints, weights: Floats) -> list[
 
 def _with_marks(source: Source, passage: int) -> tuple[int, int]:
     start, end = source.spans[passage].tolist()
+    end = min(end, start + _MOST_CHARACTERS)
     marks = _CLOSING_MARKS.match(source.text, end)
     return start, marks.end() if marks else end

@@ -9,6 +9,7 @@ from paraeval.alignment.matches import UNMATCHED
 from paraeval.arrays import Bools, Floats, Ints
 from paraeval.metrics.support.judge.cases import Cases, tokens_of
 from paraeval.metrics.support.judge.checker import plain
+from paraeval.metrics.support.judge.comparing import DENIED, DOUBTED
 from paraeval.metrics.support.recognisers import features as entailment
 from paraeval.metrics.support.recognisers.support import OTHER_NUMBER
 from paraeval.terms.facts import KIND, NUMBER, RARITY
@@ -76,7 +77,8 @@ def _lexical(cases: Cases) -> Values:
         "absent_names": np.log1p(total(absent & read.names)),
         "absent_number": total(absent & is_number) > 0,
         "changed_number": total((support.verdicts == OTHER_NUMBER) & is_number) > 0,
-        "denied_number": total(cases.is_denied) > 0,
+        "denied_number": total(cases.outcomes == DENIED) > 0,
+        "doubted_number": total(cases.outcomes == DOUBTED) > 0,
         "misplaced_name_or_number": total(misplaced & (read.names | is_number)) > 0,
         "spread": 1 - best,
         "leaps": values["scattered"] * np.diff(read.offsets),
