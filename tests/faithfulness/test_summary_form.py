@@ -38,7 +38,7 @@ def test_prose_of_the_right_length_scores_1_however_it_is_worded(client):
 @pytest.mark.parametrize(
     ("summary", "check"),
     [
-        (" ".join(f"It was day {day} of {day + 20} then." for day in range(8)), "length"),
+        (" ".join(f"On day {day} of {day + 20} it fell {day + 40}." for day in range(7)), "length"),
         ("A fire.", "length"),
         ("Furniture factory burned, six hours, forty firefighters brought", "function_words"),
         ("Fire of factory with sirens for harbour by firefighters at street.", "phrases"),
