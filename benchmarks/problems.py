@@ -5,7 +5,7 @@ import json
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 import paraeval
@@ -17,8 +17,7 @@ MAIN_LANGUAGES = ("en", "de", "zh", "cs")
 DETAILS = ("number", "name", "negation")
 PLANTED = 300
 """For each way of planting a fault, if that many segments allow it."""
-SAMPLED = 25
-"""In each of the main languages."""
+SAMPLED = 100
 
 
 def analysed(
@@ -90,19 +89,27 @@ def recall(language: str, flags: argparse.Namespace) -> dict[str, str]:
 
 
 def write_sample(path: Path, flags: argparse.Namespace) -> None:
-    with path.open("w", encoding="utf-8") as file:
-        for language in MAIN_LANGUAGES:
-            found = [each for each in findings_in(language, flags) if each[0].is_of_strong_system]
-            print(f"{language}: {min(SAMPLED, len(found))} of {len(found)} findings")
-            for row, finding in random.Random(0).sample(found, min(SAMPLED, len(found))):
-                fields = {
+    """The languages take turns. Systems make the same errors, so a source is drawn only once."""
+    earlier = flags.skip.read_text("utf-8").split("\n") if flags.skip else []
+    drawn = {json.loads(line)["source"] for line in earlier if line}
+
+    def findings(language: str) -> Iterator[dict[str, object]]:
+        found = [each for each in findings_in(language, flags) if each[0].is_of_strong_system]
+        for row, finding in random.Random(0).sample(found, len(found)):
+            if row.texts.source not in drawn:
+                drawn.add(row.texts.source)
+                yield {
                     "language": language,
                     "kind": finding.kind,
                     "note": finding.note,
                     "in_hypothesis": [span.text for span in finding.hypothesis],
                     "in_reference": [span.text for span in finding.reference],
+                    **row.texts._asdict(),
                 }
-                print(json.dumps(fields | row.texts._asdict(), ensure_ascii=False), file=file)
+
+    in_turns = filter(None, chain.from_iterable(zip_longest(*map(findings, MAIN_LANGUAGES))))
+    lines = [json.dumps(each, ensure_ascii=False) + "\n" for each in islice(in_turns, SAMPLED)]
+    path.write_text("".join(lines), "utf-8")
 
 
 def share(count: int, total: int) -> str:
@@ -123,6 +130,7 @@ def main() -> None:
     parser.add_argument(
         "--sample", type=Path, metavar="FILE", help="only write random findings on strong systems"
     )
+    parser.add_argument("--skip", type=Path, metavar="FILE", help="a sample whose sources to avoid")
     flags = parser.parse_args()
     if flags.sample:
         write_sample(flags.sample, flags)

@@ -150,6 +150,101 @@ def test_other_plain_changes(language, reference, old, new, kind):
     assert list(findings(reference.replace(old, new), reference, language=language)) == [kind]
 
 
+# The source shows that these are sound, or that there is no telling.
+SOUND_BY_SOURCE = [
+    (
+        "de",
+        "Die Stadt gibt Milliarden für den neuen Hafen aus.",
+        "Die Stadt gibt Millionen für den neuen Hafen aus.",
+        "The city spends billions on the new port.",
+    ),
+    (
+        "de",
+        "Der Weg führt 500 Kilometer an der Küste entlang.",
+        "Der Weg führt 500 Kilometer (311 Meilen) an der Küste entlang.",
+        "The path runs 500 kilometres (311 miles) along the coast.",
+    ),
+    ("zh", "共有2，518人参加。", "共有2,518人参加。", "In all, 2,518 people took part."),
+    ("cs", "8. května, 16.45 hodin: 2031.", "8. května 2031, 16:45.", "May 8th, 4:45 PM, 2031."),
+    (
+        "de",
+        "Sie schaffen es nicht, große Studien durchzuführen.",
+        "Sie versäumen es, große Studien durchzuführen.",
+        "They are failing to do large trials.",
+    ),
+    (
+        "cs",
+        "Továrna bude sloužit stavbám v západní části Středního pásu.",
+        "Továrna bude sloužit stavbám v západní části Centrálního pásu.",
+        "The plant will serve sites in the western part of the Central Belt.",
+    ),
+    (
+        "en",
+        "Troops searched many places overnight for wanted men, as in the old city of Nablus.",
+        "The searches took place in the old city of Shechem.",
+        "הכוחות חיפשו בלילה מבוקשים במקומות רבים, בין היתר בעיר העתיקה של שכם.",
+    ),
+    ("zh", "@anna 不不不不不不不不不", "@anna 不要啊", "@anna noooooooooooo"),
+    (
+        "zh",
+        "原因是什么？为什么？为什么要走？",
+        "原因何在？我们为何要走？",
+        "What, and why? Why go?",
+    ),
+    ("cs", "@anna wow!", "@anna no teda!", "@anna wow!"),
+    (
+        "zh",
+        "我是安娜，这是Cooking with my old pans节目。欢迎收看！",
+        "我是安娜，这是《旧锅做菜》节目。欢迎收看！",
+        "I am Anna and this is Cooking with my old pans. Welcome!",
+    ),
+]
+
+
+@pytest.mark.parametrize(("language", "hypothesis", "reference", "source"), SOUND_BY_SOURCE)
+def test_what_the_source_allows_is_no_fault(language, hypothesis, reference, source):
+    assert findings(hypothesis, reference, source, language=language) == {}
+
+
+def test_a_sentence_that_only_the_reference_has_is_not_missed():
+    headline = "The police are training for the next attack"
+    extra = (
+        ". The border guard has opened a new range that simulates firing in a crowded street, "
+        "in answer to the attacks of recent months."
+    )
+    # The other segments show how long a translation usually is.
+    [system] = paraeval.analyse(
+        systems={"a": [headline] * 3},
+        references=[headline, headline, headline + extra],
+        sources=["המשטרה מתאמנת בימים אלה לקראת הפיגוע הבא"] * 3,
+    ).systems
+    assert system.findings == []
+
+
+def test_a_translation_with_an_english_comment_has_added_text():
+    comment = "This wording is common in informal speech, and it keeps the tone of the original"
+    found = findings(f"Drž mi palce! {comment}.", "Držte mi palce!", "Wish me luck!", language="cs")
+    assert list(found) == ["added_text"]
+    assert [span.text for span in found["added_text"].hypothesis] == [comment]
+
+
+def test_a_refusal_that_quotes_the_source_is_in_the_wrong_language():
+    refusal = "I cannot help with this. It says that beautiful things await everybody, I believe."
+    source = "We all have a chance, since beautiful things await everybody in the world."
+    reference = "Všichni máme šanci, protože na každého na světě čekají krásné věci."
+    assert list(findings(refusal, reference, source, language="cs")) == ["wrong_language"]
+
+
+@pytest.mark.parametrize("output", ["This is useful for the police.", "This is how it gets there."])
+def test_an_output_without_the_opening_has_not_stopped_early(output):
+    reference = (
+        "The pollen that gives us hay fever comes from plants that use the wind to spread it. "
+        "That is wasteful, and so much of it ends in our noses."
+    )
+    assert findings(output, reference) == {}
+    assert list(findings(output, reference, doubtful=True)) == ["truncated"]
+
+
 def test_a_language_that_was_not_measured_gets_the_safe_kinds_unless_more_is_asked():
     reference = "Hij heeft gisteren 35 nieuwe bussen gekocht."
     outputs = [reference.replace("35", "53"), reference.replace("heeft", "heeft niet"), ""]

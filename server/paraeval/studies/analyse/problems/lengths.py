@@ -23,6 +23,8 @@ _FEW_WORDS, _CLAUSE = 1.5, 4
 """By how many words an overhang must exceed the other text's, with other signs and without."""
 _SHORTER, _SHORT, _VERY_SHORT, _LONGER, _LONG = 0.9, 0.75, 0.62, 1.1, 1.3
 """The output's length, relative to what is expected."""
+_KEPT = 0.25
+"""By how much the matches before a cut must lead, for each word of the output."""
 _DOTS = ("...", "…")
 _COLONS, _LINE_BREAKS, _BRACKETS = ":：", "\n", "([（【"
 _OF_TRANSLATING = re.compile(
@@ -56,7 +58,7 @@ class _Overhangs(NamedTuple):
 
 def truncated(pairs: Pairs) -> Faults:
     own, references, sources = pairs.hypothesis.texts, pairs.reference.texts, pairs.sources
-    tails, lengths = _Overhangs.of(pairs.reference).tails, _relative_lengths(pairs)
+    (heads, tails), lengths = _Overhangs.of(pairs.reference), _relative_lengths(pairs)
     lost = references.greatest(tails) - own.greatest(_Overhangs.of(pairs.hypothesis).tails)
     is_open = ~_is_closed(own) & references.shared(_is_closed)
     is_open &= sources.shared(_is_closed) | ~pairs.has_source
@@ -66,11 +68,14 @@ def truncated(pairs: Pairs) -> Faults:
     lacks_sentence = said < np.where(pairs.has_source, given, meant)
     longest = np.select([is_open, lacks_sentence], [_SHORTER, _SHORT], _VERY_SHORT)
     is_lost = (lost >= np.where(is_open, _FEW_WORDS, _CLAUSE)) & (own.sizes > 0)
+    # An output that lacks the opening too, or is about something else, has not stopped early.
+    words = own.total(own.shared(in_words))
+    has_opening = (references.greatest(-heads) > _KEPT * words) | (is_open & (words <= _CLAUSE))
+    are_sure = has_opening & (lengths.max(axis=0) < longest)
     for pair in places(is_lost & (lengths[0] < _SHORTER)):
         rows = references.rows(pair)
         span = references.span(rows.start + int(tails[rows].argmax()) + 1, rows.stop)
-        is_sure = lengths[:, pair].max() < longest[pair]
-        yield pair, Fault(f"stops before {quoted(span)}", [], [span], is_sure)
+        yield pair, Fault(f"stops before {quoted(span)}", [], [span], are_sure[pair])
 
 
 def added_text(pairs: Pairs) -> Faults:
@@ -80,6 +85,7 @@ def added_text(pairs: Pairs) -> Faults:
         _new_marks(pairs, each) for each in (_COLONS, _LINE_BREAKS, _BRACKETS)
     )
     lengths, others = _relative_lengths(pairs).min(axis=0), _Overhangs.of(pairs.reference)
+    is_matched, is_unspaced = pairs.hypothesis.is_matched, own.metric.tag.is_unspaced
     is_apart = colons | breaks | brackets
     is_cut = is_apart | (own.has(1 << STOP) & (lengths > _LONGER)[own.owners])
     is_cut &= own.is_followed() & (references.sizes > 0)[own.owners]
@@ -89,11 +95,13 @@ def added_text(pairs: Pairs) -> Faults:
         for pair in places(own.greatest(added) > 0):
             rows = own.rows(pair)
             cut = rows.start + int(added[rows].argmax())
-            span = own.span(cut + 1, rows.stop) if is_tail else own.span(rows.start, cut + 1)
+            part = slice(cut + 1, rows.stop) if is_tail else slice(rows.start, cut + 1)
+            if not is_tail and 2 * is_matched[part].sum() > is_matched[rows].sum():
+                continue  # The translation comes first.
+            span = own.span(part.start, part.stop)
             is_talk = _is_talk(span.text, references.texts[pair] + pairs.sources.texts[pair])
-            is_unmatched = not pairs.hypothesis.is_matched[rows.start : cut + 1].any()
             # Such as "Output:". Chinese also has a colon after "he said".
-            is_label = colons[cut] and is_unmatched and not (is_tail or own.metric.tag.is_unspaced)
+            is_label = colons[cut] and not (is_tail or is_unspaced or is_matched[part].any())
             if is_talk or excess[pair] > _FEW_WORDS:
                 is_sure = lengths[pair] > _LONG and (is_talk or excess[pair] > 2 * _CLAUSE)
                 is_sure |= breaks[cut] or is_label or (is_talk and is_apart[cut])

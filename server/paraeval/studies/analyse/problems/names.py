@@ -19,6 +19,8 @@ from paraeval.terms.facts import BEGINS_SENTENCE
 
 _UNLIKE, _ALIKE = 0.3, 0.55
 _LONGEST = 30
+_SENTENCE, _FEW = 20, 0.25
+"""The terms on either side of a name that no source backs, and the share that may differ."""
 _CAPITALISED = re.compile(r"[^\W\d_a-zа-я][^\W\d_]{2,30}")
 _SOUNDS, _ROOT = str.maketrans("cqwbzf", "kkvvsp", "aeiouyjh"), 3
 _ALPHABETS = {"Latn", "Cyrl"}
@@ -56,13 +58,16 @@ def _is_changed(old: Name, new: Name, in_place: bool, pair: int, pairs: Pairs) -
         return False
     if not (in_place and are_likely) and _has(own, pair, old):
         return False
-    if _has(sources, pair, old):
-        return True
+    if _has(sources, pair, old):  # An everyday word in its place may be its translation.
+        return old.is_known or new.is_known or new.is_uncommon
     has_source, is_first = pairs.has_source[pair], wanted.flags[old.rows[0]] & BEGINS_SENTENCE
     if has_source and {own.metric.tag.script, sources.metric.tag.script} <= _ALPHABETS:
         return False
     # With no source to check it by, it may be the same name, translated or transcribed otherwise.
     if not (old.is_known or new.is_known or own.metric.tag.code in ("en", "zh")):
+        return False
+    differences = len(pairs.hypothesis.unmatched_around(new.rows[0], _SENTENCE)) - len(new.rows)
+    if not are_places and differences > _FEW * len(own.around(new.rows[0], _SENTENCE)):
         return False
     may_be_transcribed = own.metric.tag.code == "en" and not (old.is_known and new.is_known)
     is_unlike = _likeness(old, new) < (_UNLIKE if may_be_transcribed else _ALIKE)

@@ -42,15 +42,17 @@ def changed_negations(pairs: Pairs) -> Faults:
                 heads = [near for near in texts.around(row, _SCOPE) if is_negated[near]]
                 if not (heads or is_lone[pair]):
                     continue
-                is_sure = any(_is_plain(side, other, row, at, is_backed[pair]) for at in heads)
+                # One that is added may be implied in the source, as by "fail to".
+                is_lost = side is wanted and is_backed[pair]
+                is_sure = any(_is_plain(side, other, row, at, is_lost) for at in heads)
                 is_sure &= is_backed[pair] or not is_unclear[pair]
                 span = texts.span(texts.around(row, 1).start, texts.around(row, 2).stop)
                 note = f"{'adds' if side is own else 'lacks'} the negation in {quoted(span)}"
                 yield pair, Fault(note, [span] * (side is own), [span] * (side is wanted), is_sure)
 
 
-def _is_plain(side: Side, other: Side, row: int, head: int, is_backed: bool) -> bool:
-    """Whether nothing else differs there. `is_backed` says that the source is as the reference."""
+def _is_plain(side: Side, other: Side, row: int, head: int, is_lost: bool) -> bool:
+    """Whether nothing else differs there. `is_lost` says that the source has the negation too."""
     rival, gap = side.rival(head, other), side.counterpart(range(row, row + 1), other, reach=2)
     if gap is None or len(gap) > 1 or abs(rival - gap.start) > _SCOPE or _denies_nothing(side, row):
         return False
@@ -63,7 +65,7 @@ def _is_plain(side: Side, other: Side, row: int, head: int, is_backed: bool) -> 
             return False
     brought = [kind for _, kind in _differences(side, row) if kind != fact.NEGATION]
     replaced = _differences(other, gap.start - (rival < gap.start))
-    if is_backed and tier == LITERAL and not gap and side.is_close(row):
+    if is_lost and tier == LITERAL and not gap and side.is_close(row):
         # Then other words may differ too, if not right there.
         return all(kind == fact.CONTENT and abs(near - gap.start) > 1 for near, kind in replaced)
     # A negation may bring a "do" or a "ne" with it, or take the place of "a" or "with".

@@ -13,12 +13,12 @@ from paraeval.terms.characters import JOINER
 from paraeval.terms.numbers import SMALL_NUMBER_RARITY
 from paraeval_client.results.scores import Span
 
-_FIGURE = re.compile(r"\d+(?:(?:\s?[.,:/'’·]\s?|\s(?=\d{3}(?!\d)))\d+)*")
+_FIGURE = re.compile(r"\d+(?:(?:\s?[.,:/'’·]\s?|[\s，](?=\d{3}(?!\d)))\d+)*")
 _THOUSANDS, _SEPARATOR = re.compile(r"\D+(?=\d{3}(?!\d))"), re.compile(r"\D+")
 _IN_A_NAME = re.compile(r"[A-Za-z][-‐‑/]?$|⁄$")
 _YEAR = re.compile(r"(19|20)\d\d")
 _SAME_HOURS = [{str(hour), str(hour + 12)} for hour in range(1, 12)]
-_EXACT_DIGITS = 3
+_EXACT_DIGITS, _MAGNITUDE = 3, 100
 _CLOSING_MARKS = fact.MARKS & ~(1 << JOINER)
 
 _Counts = Counter[int | str]
@@ -30,7 +30,7 @@ class _Number(NamedTuple):
     keys: list[int | str]
     """Its value, and the figure that it is part of."""
     is_slight: bool
-    """Whether it is often no number at all, as "one" is, or part of a name, as in "COVID-19"."""
+    """Whether it may well come or go, as in "one", "COVID-19" or the gloss "8 km (5 miles)"."""
 
     @property
     def is_exact(self) -> bool:
@@ -80,6 +80,14 @@ def _is_changed(old: _Number, new: _Number, is_given: bool | None, pairs: Pairs)
     have_units = _is_before_word(wanted.texts, old.row) and _is_before_word(own.texts, new.row)
     if have_units and wanted.partner(old.row + 1, own) != new.row + 1:
         return False
+    # A bare "billions" is not read as a number, so the source may have it after all.
+    value = own.texts.facts[new.row, fact.VALUE].view(float)
+    if is_given is False and new.span.text.isalpha() and value >= _MAGNITUDE:
+        return False
+    # "14.34" for "14:34" has the same digits, only parted otherwise.
+    part, whole = sorted((_SEPARATOR.split(each.span.text) for each in (old, new)), key=len)
+    if set(part) < set(whole) and _digits(own.texts, new.row) == _digits(wanted.texts, old.row):
+        return False
     if old.is_slight or new.is_slight or is_given is False:
         gap = wanted.counterpart(range(old.row, old.row + 1), own, reach=1)
         return gap == range(new.row, new.row + 1) and wanted.is_close(old.row)
@@ -91,6 +99,11 @@ def _is_gone(number: _Number, side: Side, other: Side) -> bool:
     """Whether the other text has no word in its place that may say it."""
     gap = side.counterpart(range(number.row, number.row + 1), other)
     return gap == range(0) and side.is_close(number.row) and number.span.text[0].isdigit()
+
+
+def _digits(texts: Texts, row: int) -> list[str]:
+    """Each group of them in the row's text."""
+    return sorted(filter(None, _SEPARATOR.split(texts.given[texts.owners[row]])))
 
 
 def _is_before_word(texts: Texts, row: int) -> bool:
@@ -107,6 +120,8 @@ def _number(texts: Texts, row: int) -> _Number:
     is_slight = texts.facts[row, fact.RARITY] == SMALL_NUMBER_RARITY
     if span.text.isdigit():
         is_slight = span.text[0] == "0" != span.text or _IN_A_NAME.search(text[: span.start][-2:])
+    if text[: span.start].endswith(("(", "（")):
+        is_slight = is_slight or (texts.kinds[texts.around(row, 1)] == fact.MEASURE).sum() == 2
     figures = [each for each in _FIGURE.finditer(text) if each.start() <= span.start + 1]
     keys = [_plain(each[0]) for each in figures[-1:] if each.end() >= span.end]
     return _Number(row, span, [int(texts.stems[row]), *keys], bool(is_slight))

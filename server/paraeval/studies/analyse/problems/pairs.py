@@ -13,6 +13,7 @@ _MATCHING_TIERS = [matches.LITERAL, matches.VARIANT, matches.PARAPHRASE, matches
 _IS_MATCH = np.isin(np.arange(matches.ANTONYM + 1), _MATCHING_TIERS)
 _LONGEST_TRANSLATION = 4
 """In terms, relative to its source."""
+_LONGEST_LABEL = 6
 _CLAUSE, _LOOSE = 6, 0.4
 """How many terms on either side show whether two texts are close, and the share that may differ."""
 
@@ -94,5 +95,6 @@ class Pairs(NamedTuple):
     @property
     def has_source(self) -> Bools:
         """Return [pairs]. A column called `source` may hold no more than the name of a data set."""
-        plausible: Bools = self.sources.sizes * _LONGEST_TRANSLATION > self.reference.texts.sizes
+        given, wanted = self.sources.sizes, self.reference.texts.sizes
+        plausible: Bools = (given > _LONGEST_LABEL) | (given * _LONGEST_TRANSLATION > wanted)
         return plausible

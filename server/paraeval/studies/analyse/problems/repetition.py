@@ -1,5 +1,6 @@
 """Loops, and sentences that are said twice."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -12,6 +13,8 @@ from paraeval.studies.analyse.problems.texts import Texts, in_words, places
 _LOOP_WORDS, _ECHO_WORDS = 3, 10
 """How many words must be repeated right after themselves, or else anywhere later."""
 _UNMATCHED_SHARE = 0.5
+_DOUBLED = re.compile(r"([^\W\d_])\1{3,}|\b(\w+)\W+\2\b", re.IGNORECASE)
+"""A drawn-out sound, or a word said twice. Either may take many terms in a translation."""
 
 
 def repetition(pairs: Pairs) -> Faults:
@@ -45,7 +48,14 @@ def _if_unmatched(pairs: Pairs, pair: int, first: int, end: int) -> Faults:
     both = slice(max(own.offsets[pair], first - own.shared(_periods)[end - 1]), end)
     if (~pairs.hypothesis.is_matched[both]).sum() >= _UNMATCHED_SHARE * (end - first):
         span = own.span(first, end)
-        yield pair, Fault(f"repeats {quoted(span)}", [span], [])
+        is_sure = end - first > _terms_allowed(pairs.sources, pair)
+        yield pair, Fault(f"repeats {quoted(span)}", [span], [], is_sure)
+
+
+def _terms_allowed(sources: Texts, pair: int) -> float:
+    """How long a repetition may be that renders a looser one of the source, such as a refrain."""
+    doubled = (len(each[0]) for each in _DOUBLED.finditer(sources.texts[pair]))
+    return max([2 * float(sources.shared(_echoes)[sources.rows(pair)].max(initial=0)), *doubled])
 
 
 def _periods(texts: Texts) -> Ints:

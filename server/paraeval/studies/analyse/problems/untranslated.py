@@ -12,7 +12,8 @@ from paraeval.terms import facts as fact
 
 _COPIED_WORDS = 3.5
 """In a row, that the reference translates. A name counts for little."""
-_NAME_WEIGHT, _INTERRUPTION = 0.4, -1.5
+_NAME_WEIGHT, _INTERRUPTION, _LEAST_GAIN = 0.4, -1.5, 0.01
+"""The last lets a run take in the words at its ends that the reference keeps too."""
 _PLAIN_WORDS = 3
 _WHOLE, _CLOSE = 0.9, 2 / 3
 _FOREIGN_SHARE = 0.6
@@ -47,26 +48,32 @@ def source_copy(pairs: Pairs) -> Faults:
         return
     in_source = own.shares(sources, is_doubted[own.owners])
     is_whole = is_doubted & (own.count(in_source) >= _WHOLE * np.maximum(own.sizes, sources.sizes))
-    best = own.best_runs(np.where(in_source, gains, _INTERRUPTION))
+    best = own.best_runs(np.where(in_source, gains + _LEAST_GAIN, _INTERRUPTION))
+    words = own.count(own.shared(_are_words))
     for pair in places(is_whole | (own.greatest(best) >= _COPIED_WORDS)):
         is_exact = own.texts[pair].strip() == sources.texts[pair].strip()
         if is_exact or not _is_close(references, sources, pair):
             rows = own.offsets[pair : pair + 2] if is_whole[pair] else own.best_run(pair, best)
             span = own.span(*rows)
-            is_sure = is_whole[pair] or _is_prose(own, range(*rows), is_copied)
+            # Handles and hashtags are kept, and one word, such as "wow", may be a loan.
+            has_words = words[pair] - sum(map(own.texts[pair].count, "@#")) > 1
+            is_sure = has_words if is_whole[pair] else _is_prose(own, range(*rows), is_copied)
             yield pair, Fault(f"copies {quoted(span)}", [span], [], is_sure)
 
 
 def _is_prose(texts: Texts, rows: range, is_copied: Bools) -> bool:
-    """A title may be kept, a term be glossed in brackets, and Japanese share its characters."""
+    """Whether the words begin or end a sentence, and are no title and no gloss in brackets."""
+    is_inside = rows.stop in texts.around(rows[-1], 1)
+    if is_inside and not (texts.flags[[rows.start, rows.stop]] & fact.BEGINS_SENTENCE).any():
+        return False
     is_plain = is_copied[rows] & (texts.kinds[rows] == fact.CONTENT)
     is_plain &= texts.flags[rows] & fact.CASE & ~fact.IS_LOWER_CASE == 0
-    if texts.metric.tag.is_unspaced:
+    if texts.metric.tag.is_unspaced:  # Japanese and Chinese share characters.
         is_plain &= texts.flags[rows] & fact.IS_UNSPACED == 0
     before = texts.span(texts.around(rows[0], 1).start, rows[0] + 1).text
     capitals = np.count_nonzero(texts.flags[rows] & fact.IS_CAPITALISED)
     return is_plain.sum() >= max(_PLAIN_WORDS, capitals) and not any(
-        mark in before for mark in "(（"
+        mark in before for mark in "(（《"
     )
 
 
@@ -77,9 +84,12 @@ def wrong_language(pairs: Pairs) -> Faults:
     for pair in places(strays > _FOREIGN_SHARE * own.count(is_word)):
         found = stray_language(own.texts[pair], expected)
         if found and found != stray_language(references.texts[pair], expected):
-            span = own.span(*own.offsets[pair : pair + 2])
-            name = Locale("en").languages.get(found, found)
-            yield pair, Fault(f"seems to be in {name}: {quoted(span)}", [span], [])
+            (first, end), size = own.offsets[pair : pair + 2], references.sizes[pair]
+            span, name = own.span(first, end), Locale("en").languages.get(found, found)
+            # A translation with a long comment in another language has added text.
+            is_long = 0 < 2 * size < end - first
+            is_sure = not is_long or stray_language(own.span(first, first + size).text, expected)
+            yield pair, Fault(f"seems to be in {name}: {quoted(span)}", [span], [], bool(is_sure))
 
 
 def _are_words(texts: Texts) -> Bools:
