@@ -378,8 +378,10 @@ def test_a_problems_count_opens_its_worst_cases_first(page, comparison):
 
 
 def test_on_a_phone_every_problem_is_in_view_and_a_wide_table_says_that_it_scrolls(
-    visit, write_page, data
+    visit, write_page, write_rows, rows
 ):
+    said_twice = rows[0] | {"hypothesis": " ".join(2 * rows[0]["references"])}
+    data = write_rows([said_twice, *rows[1:]])
     page = visit(write_page("compare", "--data", data, *FLAGS), width=390)
     label = "(each) => getComputedStyle(each, '::before').content"
     counts = page.locator("#problems td:has(button)").all()
