@@ -41,7 +41,7 @@ def test_a_new_revision_of_the_alignment_outdates_all_that_read_it(monkeypatch):
 def test_new_parameters_outdate_the_deep_heads(monkeypatch):
     shipped = Plus.parameters.fget
     monkeypatch.setattr(Plus, "parameters", property(lambda own: shipped(own)._replace(idf=0.1)))
-    assert changed().keys() == {*(name for name in FITS if "mt-deep" in name)}
+    assert changed().keys() == {name for name in FITS if "mt-deep" in name}
 
 
 def test_an_edited_word_list_outdates_only_the_fits_in_that_language(monkeypatch):
