@@ -72,7 +72,9 @@ def train(epochs: int, output: Path) -> None:
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), fused=True)
     steps, recent = len(ordered) // _LESSONS_PER_STEP, 0.0
     for step in range(1, steps + 1):
-        optimiser.param_groups[0]["lr"] = _RATE * min(step / _WARMING_STEPS, 1, 2 - 2 * step / steps)
+        optimiser.param_groups[0]["lr"] = _RATE * min(
+            step / _WARMING_STEPS, 1, 2 - 2 * step / steps
+        )
         for _ in range(_LESSONS_PER_STEP):
             inputs, labels = ordered.pop()
             loss = loss_of(network(padded(inputs)).labels, torch.tensor(labels)) / _LESSONS_PER_STEP
@@ -83,7 +85,9 @@ def train(epochs: int, output: Path) -> None:
         optimiser.zero_grad()
         if step % 50 == 0 or step == steps:
             save_file({name: each.half() for name, each in network.state_dict().items()}, output)
-            print(f"{time.strftime('%X')}  step {step} of {steps}, loss {recent / 50:.3f}", flush=True)
+            print(
+                f"{time.strftime('%X')}  step {step} of {steps}, loss {recent / 50:.3f}", flush=True
+            )
             recent = 0.0
 
 

@@ -22,7 +22,7 @@ from paraeval.metrics.deep.translation.metric import DeepMT, QualityEstimate, fa
 from paraeval.metrics.plus import Plus
 from paraeval.metrics.support.entailment import Entailment
 from paraeval.metrics.support.faithfulness import DeepFaithfulness, Faithfulness
-from paraeval.metrics.support.judge.checker import CHECKSUMS
+from paraeval.metrics.support.judge.checker import CHECKSUMS, signed
 from paraeval.metrics.support.recognisers.alignment import Aligner
 from paraeval.runtime.resources import LOCAL
 from paraeval.scorers.entailment.alignment_training import measure_pairs
@@ -76,7 +76,7 @@ def faithfulness() -> Inputs:
 
 
 def deep_faithfulness() -> Inputs:
-    encoders = checksum(repr(list(CHECKSUMS.values())))
+    encoders = checksum(repr(list(map(signed, CHECKSUMS))))
     return faithfulness() | {"revision": DeepFaithfulness.revision, "encoder": encoders}
 
 

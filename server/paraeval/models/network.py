@@ -51,7 +51,9 @@ class Network:
             self._pads_left, most = theirs.padding_side == "left", theirs.model_max_length
         else:
             rates = wanted.adapter and not wanted.classifier
-            self._module = Rater(weights, depth) if rates else CrossEncoder(weights, depth, wanted.classifier)
+            self._module = (
+                Rater(weights, depth) if rates else CrossEncoder(weights, depth, wanted.classifier)
+            )
             self._module.adapt(load_file(wanted.adapter) if wanted.adapter else {})
         self.tokenizer, self.checksum = Tokenizer(words), _checksum(weights, words)
         labels = sorted((int(at), name) for at, name in config.get("id2label", {}).items())

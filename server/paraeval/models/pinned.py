@@ -16,7 +16,7 @@ class Pretrained(NamedTuple):
     revision: str | None = None
     """A commit on the hub, so that a later upload changes nothing."""
     adapter: Path | None = None
-    """Our weights that make it a `Rater` of translations."""
+    """Our own weights for it. Without a classifier, they make it a `Rater` of translations."""
     precision: Precision = "float32"
     """Only DeBERTa-v3 models have a choice."""
     device: str | None = None
@@ -32,6 +32,7 @@ MULTILINGUAL = Pretrained(
     "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     classifier=True,
     revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    adapter=Path(__file__).with_name("claims.safetensors"),
 )
 RATER = MULTILINGUAL._replace(
     classifier=False, depth=9, adapter=Path(__file__).with_name("adapter.safetensors")

@@ -10,7 +10,7 @@ import numpy as np
 
 from paraeval.arrays import Bools, Floats, Ints
 from paraeval.metrics.support.faithfulness import DeepFaithfulness, Faithfulness
-from paraeval.metrics.support.judge.checker import Answer, Checker, Pair
+from paraeval.metrics.support.judge.checker import Answer, Checker, Pair, signed
 from paraeval.metrics.support.judge.judge import Judge, Statement
 from paraeval.metrics.support.judge.signs import Signs
 from paraeval.metrics.support.judge.verdicts import chances_of, verdicts_of
@@ -56,8 +56,10 @@ class _Stored(Checker):
     """Reads in bfloat16, and only the pairs that the cache folder does not hold yet."""
 
     def __init__(self, wanted: Pretrained) -> None:
-        super().__init__(Encoder(wanted._replace(precision="bfloat16")), wanted.name)
-        self._file = cache_folder("checker-answers") / f"{self.encoder.checksum}.jsonl"
+        super().__init__(
+            Encoder(wanted._replace(precision="bfloat16")), wanted.name, is_fitted=True
+        )
+        self._file = cache_folder("checker-answers") / f"{signed(wanted)}.jsonl"
         self._file.parent.mkdir(parents=True, exist_ok=True)
         self._file.touch()
         with self._file.open(encoding="utf-8") as lines:

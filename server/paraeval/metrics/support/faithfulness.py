@@ -11,7 +11,7 @@ import numpy as np
 from paraeval.arrays import Floats, Ints
 from paraeval.metrics.contract import ONE, Evidence, Pairing
 from paraeval.metrics.shared.neural import NeuralMetric
-from paraeval.metrics.support.judge.checker import CHECKSUMS, Checker
+from paraeval.metrics.support.judge.checker import CHECKSUMS, Checker, signed
 from paraeval.metrics.support.judge.judge import Judge, listed_claim
 from paraeval.metrics.support.judge.passages import Source
 from paraeval.metrics.support.judge.verdicts import SUPPORTED, VERDICTS, fit_checksum
@@ -111,8 +111,10 @@ class DeepFaithfulness(NeuralMetric[Batch], Faithfulness):
     @cached_property
     def _checkers(self) -> list[Checker]:
         if self.model:
-            return [Checker(self.open(Pretrained(self.model, classifier=True)), self.model)]
-        return [Checker(self.open_fitted(each, CHECKSUMS[each]), each.name) for each in self._usual]
+            encoder = self.open(Pretrained(self.model, classifier=True))
+            return [Checker(encoder, self.model, is_fitted=False)]
+        encoders = {each.name: self.open_fitted(each, CHECKSUMS[each]) for each in self._usual}
+        return [Checker(encoder, name, is_fitted=True) for name, encoder in encoders.items()]
 
     @property
     def _usual(self) -> list[Pretrained]:
@@ -127,6 +129,4 @@ class DeepFaithfulness(NeuralMetric[Batch], Faithfulness):
 
     def settings(self) -> dict[str, object]:
         own = [self._checkers[0].encoder.checksum] if self.model else []
-        return super().settings() | {
-            "model": "+".join(own or map(CHECKSUMS.__getitem__, self._usual))
-        }
+        return super().settings() | {"model": "+".join(own or map(signed, self._usual))}

@@ -23,7 +23,7 @@ from paraeval.metrics.shared.overlap import (
     combine,
     needed_pairs,
 )
-from paraeval.metrics.support.judge.checker import CHECKSUMS, Checker
+from paraeval.metrics.support.judge.checker import CHECKSUMS, Checker, signed
 from paraeval.metrics.support.judge.judge import Judge, listed_claim
 from paraeval.metrics.support.judge.verdicts import fit_checksum
 from paraeval.metrics.support.recognisers.alignment import Aligner
@@ -59,7 +59,7 @@ class DeepSummary(NeuralMetric[Batch], Overlap[Batch]):
     def judge(self) -> Judge:
         """Most units are partly conveyed at best, so a second reading would gain little."""
         usual = self.pretrained
-        checker = Checker(self.open_fitted(usual, CHECKSUMS[usual]), usual.name)
+        checker = Checker(self.open_fitted(usual, CHECKSUMS[usual]), usual.name, is_fitted=True)
         return Judge(Aligner(self.fast.paraphrases, self.tag.code), lambda _: [checker], views=1)
 
     def load_models(self) -> None:
@@ -105,7 +105,7 @@ class DeepSummary(NeuralMetric[Batch], Overlap[Batch]):
         return parts | {"f1": f1} | weighted
 
     def settings(self) -> dict[str, object]:
-        own = {"language": self.tag.code, "model": CHECKSUMS[self.pretrained]}
+        own = {"language": self.tag.code, "model": signed(self.pretrained)}
         fast = {f"fast_{name}": self.fast.settings()[name] for name in ("table", "lexicon", "fit")}
         fits = {"fit": fit_checksum(has_model=True), "fast_revision": self.fast.revision}
         return self.options() | own | fast | fits

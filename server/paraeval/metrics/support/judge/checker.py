@@ -1,5 +1,7 @@
 """A model that classifies pairs of texts, asked whether a premise entails a claim."""
 
+import functools
+import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,7 +10,7 @@ import numpy as np
 
 from paraeval.arrays import Floats, Ints
 from paraeval.models.encoder import Encoder
-from paraeval.models.pinned import INFERENCE, MULTILINGUAL
+from paraeval.models.pinned import INFERENCE, MULTILINGUAL, Pretrained
 from paraeval.models.tokenizer import Input
 from paraeval_client.errors import InputError
 
@@ -47,9 +49,9 @@ class _Part(NamedTuple):
 
 
 class Checker:
-    def __init__(self, encoder: Encoder, name: str, *, as_it_is: bool = False) -> None:
+    def __init__(self, encoder: Encoder, name: str, *, is_fitted: bool) -> None:
         self.encoder = encoder
-        self.is_fitted = not as_it_is and encoder.checksum in CHECKSUMS.values()
+        self.is_fitted = is_fitted
         """If not, the judge takes its probabilities as they are, and weighs no other sign."""
         labels = encoder.labels
         entailing = [at for at, label in enumerate(labels) if _ENTAILMENT.fullmatch(label)]
@@ -114,6 +116,13 @@ class Checker:
         for part in np.array_split(np.arange(len(spans)), count):
             tokens = tokenizer.join(said.ids[: room - len(part)], claimed.ids[part])
             yield _Part(place, tokens, spans[part])
+
+
+@functools.cache
+def signed(model: Pretrained) -> str:
+    """What stands in a signature for one of the judge's own models."""
+    adapters = [model.adapter.read_bytes()] if model.adapter else []
+    return "+".join([CHECKSUMS[model], *(hashlib.sha256(own).hexdigest()[:8] for own in adapters)])
 
 
 def directions(states: Floats) -> Floats:

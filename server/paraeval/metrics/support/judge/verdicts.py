@@ -132,7 +132,8 @@ def _by_model(signs: Signs, chances: Floats) -> tuple[Bools, Bools, Bools]:
         is_false |= values["absent_number"] & (entailed < _LIKELY)
     is_false |= (chances < _HOPELESS) | (values["denied_number"] > 0)
     is_shown = (entailed >= _LIKELY) & _is_likely(signs, chances, _LEAPS_BY_MODEL)
-    return is_shown, is_false, is_denied | (values["denied_number"] > 0)
+    has_other_number = (values["denied_number"] > 0) | (values["changed_number"] > 0)
+    return is_shown, is_false, is_denied | has_other_number
 
 
 def _is_likely(signs: Signs, chances: Floats, most_leaps: float) -> Bools:

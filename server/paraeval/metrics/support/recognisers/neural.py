@@ -22,7 +22,7 @@ class Neural(SlowRecogniser):
 
     def __init__(self, source: Path) -> None:
         self._model = Encoder(Pretrained(source.as_posix(), classifier=True))
-        checker = Checker(self._model, str(source), as_it_is=True)
+        checker = Checker(self._model, str(source), is_fitted=False)
         self._judge = Judge(Aligner(None, "en"), lambda _: [checker])
 
     @property
