@@ -15,7 +15,7 @@ test: $(VENV)/has-dev
 # The neural metrics, with their real models. Downloads about 1 GB.
 test-neural: $(VENV)/has-dev $(VENV)/has-neural-dev
 	$(RUN) -m pytest -m torch tests/neural tests/adapter tests/faithfulness tests/pins tests/plugins \
-		tests/entailment tests/integrations/test_summary_reward.py
+		tests/entailment tests/integrations/test_summary_reward.py tests/test_docs.py
 
 # verl and OpenRLHF pin clashing libraries for GPUs, which their code for rewards does without.
 # That code is plain Python, but their wheels are marked for only some machines.
@@ -46,7 +46,7 @@ bench: $(VENV)/has-dev
 agreement: $(VENV)/has-base
 	$(RUN) -m benchmarks.agreement
 
-# Refits the shipped weights that are out of date, or those that FITS names. See docs/fitting.md.
+# Refits the shipped weights that are out of date, or those in FITS. See docs/architecture.md.
 fit: $(VENV)/has-base $(VENV)/has-neural
 	$(RUN) -m tools.fits $(FITS)
 

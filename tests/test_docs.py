@@ -3,6 +3,7 @@
 An example is a `bash` or `python` block. A page's examples run in order, in a folder that holds a
 copy of `examples/`, and its Python examples share their variables. `127.0.0.1:50051` stands for a
 server that the tests start. An example is left out if `<!-- not run: REASON -->` precedes it.
+One that follows `<!-- neural -->` needs a model, and runs only among the tests marked `torch`.
 
 A `text` block is the whole standard output of the nearest example above it, trailing spaces aside.
 In it, a line of `...` stands for any number of lines, and `...` within a line for any characters.
@@ -21,7 +22,10 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "client" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"(<!-- not run: [^\n]+ -->\n+)?^```(bash|python|text)\n(.*?)^```", re.M | re.S)
+NEURAL = "neural"
+BLOCK = re.compile(
+    rf"(?:<!-- (not run: [^\n]+|{NEURAL}) -->\n+)?^```(bash|python|text)\n(.*?)^```", re.M | re.S
+)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
 HEADING = re.compile(r"^#+ (.+)$", re.M)
 DEFAULT_ADDRESS = "127.0.0.1:50051"
@@ -36,14 +40,15 @@ class Example(NamedTuple):
     shown: list[str]
 
 
-def examples_to_run(markdown):
+def examples_to_run(markdown, has_models=False):
     examples = []
-    for not_run, language, body in BLOCK.findall(markdown):
+    for mark, language, body in BLOCK.findall(markdown):
         if language == "text":
             assert examples, f"No example prints this:\n{body}"
             examples[-1].shown.append(body)
         else:
-            examples.append(Example(language, body, runs=not not_run, shown=[]))
+            runs = not mark or (has_models and mark == NEURAL)
+            examples.append(Example(language, body, runs, shown=[]))
     return [example for example in examples if example.runs]
 
 
@@ -97,12 +102,18 @@ def page_name(page):
     return str(page.relative_to(ROOT))
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if examples_to_run(page.read_text("utf-8"))], ids=page_name
-)
-def test_examples_print_what_the_page_shows(page, tmp_path, request):
+def runs_of(page):
+    markdown, name = page.read_text("utf-8"), page_name(page)
+    plain, with_models = examples_to_run(markdown), examples_to_run(markdown, has_models=True)
+    if plain:
+        yield pytest.param(plain, id=name)
+    if with_models != plain:
+        yield pytest.param(with_models, id=f"{name}-{NEURAL}", marks=pytest.mark.torch)
+
+
+@pytest.mark.parametrize("examples", [each for page in PAGES for each in runs_of(page)])
+def test_examples_print_what_the_page_shows(examples, tmp_path, request):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    examples = examples_to_run(page.read_text("utf-8"))
     address = DEFAULT_ADDRESS
     if any(DEFAULT_ADDRESS in example.code for example in examples):
         address = request.getfixturevalue("server_address")
@@ -148,6 +159,14 @@ def test_links_lead_to_files_and_headings(page):
         target = page.parent / name if name else page
         assert target.exists(), name
         assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def test_the_code_names_only_pages_that_exist():
+    folders = "benchmarks", "client", "examples", "proto", "server", "tests", "tools"
+    files = [file for folder in folders for file in (ROOT / folder).rglob("*.py")]
+    for file in [*files, ROOT / "Makefile", ROOT / "client" / "README.md"]:
+        for name in re.findall(r"\bdocs/[\w-]+\.md", file.read_text("utf-8")):
+            assert (ROOT / name).exists(), f"{file} names {name}"
 
 
 def test_the_demo_credits_a_paraphrase_that_bleu_misses(tmp_path):

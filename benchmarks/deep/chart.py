@@ -1,4 +1,4 @@
-"""Draw the README's chart from the table of speeds in docs/deep.md."""
+"""Draw the README's chart from the table of speeds in docs/evidence.md."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,8 @@ _OURS, _OTHERS = "#1f6f4a", "#666666"
 
 
 def main() -> None:
-    section = (DOCS / "deep.md").read_text("utf-8").partition("### Speed")[2].partition("\n#")[0]
+    page = (DOCS / "evidence.md").read_text("utf-8")
+    section = page.partition("## Speed and memory")[2].partition("\n## ")[0]
     figure, axes = plt.subplots(figsize=(7, 3.6), layout="constrained")
     for name, agreement, speed in re.findall(r"\| `?(.+?)`? \| (\.\d+) \| (.+?) \|", section):
         colour = _OURS if name.startswith("paraeval") else _OTHERS

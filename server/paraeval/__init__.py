@@ -5,7 +5,7 @@ from typing import Any
 
 from paraeval.functions import FUNCTIONS
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 # Imported on first use: numpy and scipy are slow to load.
 _HOMES = {

@@ -18,7 +18,7 @@ WRITTEN_BY_HAND = {"muc4.json"}
 
 @pytest.mark.parametrize("name", FITS)
 def test_neither_the_file_nor_its_inputs_have_changed(name):
-    assert not ledger.changes(name), f"run `make fit FITS={name}`, or see docs/fitting.md"
+    assert not ledger.changes(name), f"run `make fit FITS={name}`, or see docs/architecture.md"
 
 
 def test_every_shipped_file_of_numbers_has_a_fit():

@@ -27,7 +27,7 @@ def main() -> None:
             try:
                 print(pool.submit(action, name).result())
             except (FileNotFoundError, InputError) as error:
-                parser.exit(2, f"{error}\ndocs/fitting.md says what each fit needs.\n")
+                parser.exit(2, f"{error}\ndocs/architecture.md says what each fit needs.\n")
 
 
 if __name__ == "__main__":

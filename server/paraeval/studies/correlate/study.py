@@ -71,7 +71,7 @@ def correlate(
 
     The lists are columns: row `i` is one system's output for one item, and a row in which a
     score is None or NaN is left out. `scores` holds columns of outside metrics. Without `metrics`
-    or `scores`, the usual metrics are used. docs/studies.md describes the options.
+    or `scores`, the usual metrics are used. docs/interfaces.md describes the options.
     """
     check_among([system_score], get_args(studies.SystemScoring), "system_score")
     check_among([undefined_groups], get_args(studies.UndefinedGroups), "undefined_groups")
