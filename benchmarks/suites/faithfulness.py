@@ -12,7 +12,7 @@ from benchmarks.commands import score_command
 from benchmarks.timing import Figure, best_time, speedup
 from paraeval import Engine
 from paraeval.metrics.support.faithfulness import DeepFaithfulness
-from paraeval.metrics.support.faithfulness.inference import plain
+from paraeval.metrics.support.judge.checker import plain
 from tools.datasets.files import read_rows
 
 ENGINE = Engine(threads=1)
@@ -50,7 +50,8 @@ def against_rouge_score() -> Figure:
 
 
 def against_one_pass(name: str) -> Figure:
-    texts, encoder = _news(name, DEEP_ARTICLES), DeepFaithfulness(name="faithfulness-deep").encoder
+    texts = _news(name, DEEP_ARTICLES)
+    encoder = DeepFaithfulness(name="faithfulness-deep").checkers(is_english=False)[0].encoder
 
     def one_pass(summaries: list[str], sources: list[str]) -> None:
         """Each source in as few windows as hold it, with the summary beside each."""
@@ -64,7 +65,7 @@ def against_one_pass(name: str) -> Figure:
     theirs, _ = best_time(one_pass, *texts, repeats=1)
     ours = _seconds("faithfulness-deep", texts, 1)
     work = f"faithfulness-deep, {DEEP_ARTICLES} articles of {name}"
-    return speedup(work, "one pass of its model", ours, theirs, 1)
+    return speedup(work, "one pass of its larger model", ours, theirs, 1)
 
 
 def long_source(metric: str) -> Figure:

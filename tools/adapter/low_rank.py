@@ -1,4 +1,4 @@
-"""A cross-encoder whose upper layers have low-rank adapters (Hu et al. 2022), and so can be trained."""
+"""Low-rank adapters (Hu et al. 2022) on a cross-encoder's upper layers, so that it can learn."""
 
 import torch
 from torch import Tensor, nn
