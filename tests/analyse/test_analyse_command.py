@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -171,7 +172,50 @@ def test_two_systems_take_one_screen_too(cli):
     lines = cli("analyse", *FILES).out.splitlines()
     assert len(lines) <= 40
     assert max(map(len, lines)) <= 100
-    assert " against " in cli("analyse", *FILES, "--details").out
+    assert "No room for 2 more tables, which --details prints." in lines
+    assert cli("analyse", *FILES, "--details").out.count(" against ") == 2
+
+
+@pytest.mark.parametrize("systems", [1, 2, 4])
+def test_with_few_systems_every_kind_found_has_a_row(cli, tmp_path, systems):
+    files = [tmp_path / f"run-{number}" / "hypotheses.txt" for number in range(systems)]
+    for path in files:
+        path.parent.mkdir()
+        path.write_text("\n".join(TEXTS["old"]), "utf-8")
+    glossary = ["--glossary", EXAMPLES / "glossary.tsv"]
+    lines = cli("analyse", FILES[0], "-i", *files, *FILES[-2:], *glossary).out.splitlines()
+    assert len(lines) <= 40
+    assert max(map(len, lines)) <= 100
+    rows = [re.split(" {3,}", line) for line in lines]
+    for kind in filter(OLD.get, OLD):
+        assert [kind, *"1" * systems] in rows
+    assert ["terminology", *"2" * systems] in rows
+    assert "rougeL" in " ".join(lines)
+    has_example = ["source_copy", "6", 'copies "Vielen Dank für Ihre Geduld"'] in rows
+    assert has_example == (systems <= 2)
+
+
+def test_one_systems_screen_has_an_example_of_every_kind(cli, monkeypatch):
+    monkeypatch.chdir(EXAMPLES)
+    printed = cli("analyse", "reference.txt", "-i", "old.txt", "--source", "source.txt").out
+    assert printed.count("  in: ") == 8
+    assert "Scores: paraeval-mt++ 0." in printed
+
+
+@pytest.mark.parametrize(
+    ("segments", "ending"),
+    [
+        ([2], "1 segment."),
+        ([2, 4, 8], "3 segments."),
+        ([2, 4, 4], "3 segments. The commonest kind is markup."),
+        ([2, 2, 4, 4, 8], "5 segments. The commonest kinds are number, markup."),
+    ],
+)
+def test_kinds_are_called_commonest_only_if_others_are_rarer(cli, tmp_path, segments, ending):
+    for name in ("reference", "old"):
+        (tmp_path / name).write_text("\n".join(TEXTS[name][at - 1] for at in segments), "utf-8")
+    printed = cli("analyse", tmp_path / "reference", "-i", tmp_path / "old", "-l", "en").out
+    assert " ".join(printed.partition("\n\n")[0].split()).endswith(ending)
 
 
 def test_a_line_says_what_was_not_looked_for_in_a_language(cli, tmp_path):

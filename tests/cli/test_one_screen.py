@@ -219,6 +219,6 @@ def test_what_finds_no_room_is_named_and_shortened_names_stay_apart(capsys):
         f"… and {60 - len(rows)} more rows.",
         "No room for column 5, column 6, column 7 and 1 more.",
         "",
-        "Not shown: Second.",
+        "No room for 1 more table, which --details prints.",
         "Ask for more.",
     ]

@@ -1,4 +1,4 @@
-"""A command's answer on one screen. What does not fit is left out, and named."""
+"""A command's answer on one screen. What does not fit is left out, with a note."""
 
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -8,12 +8,13 @@ from os.path import commonprefix
 from rich.cells import cell_len
 
 from paraeval.report.tabular import Table, print_tables
-from paraeval.report.terminal import listed
+from paraeval.report.terminal import counted, listed
 
 COLUMNS, LINES = 100, 40
 ROWS = 30
 """Of tables, with their headings, that leave room for an answer and some notes."""
 _GAP = 3
+_ENOUGH_ROWS = 4
 _SHORT, _SHORTEST = (24, 16), (16, 12)
 """How far names and headings are cut: the second only if that saves every column."""
 
@@ -23,27 +24,27 @@ def print_report(
 ) -> None:
     """Print everything or, given how to ask for `more`, what fits one screen.
 
-    The first table always shows. Another does if most of its rows find room.
+    The first table always shows. Another does if most of its rows find room, or at least four.
     """
     if not more:
         print_tables(tables, notes, answer)
         return
     answer, notes = _wrapped(answer), _wrapped([*notes, more])
-    room = LINES - len(answer) - bool(answer) - len(notes) - 1  # One line names what is left out.
+    room = LINES - len(answer) - bool(answer) - len(notes) - 1  # One line says what is left out.
     shown: list[Table] = []
-    left_out = []
+    left_out = 0
     for table in map(_narrowed, tables):
         if excess := max(0, height(table) - room):
             kept = max(1, len(table.rows) - excess - 1)
-            if shown and 2 * kept <= len(table.rows):
-                left_out.append(table.title)
+            if shown and 2 * kept <= len(table.rows) and kept < _ENOUGH_ROWS:
+                left_out += 1
                 continue
             more = f"… and {len(table.rows) - kept:,} more rows."
             table = table._replace(rows=table.rows[:kept], notes=[more, *table.notes])
         shown.append(table)
         room -= height(table)
     if left_out:
-        notes.insert(0, _cut(f"Not shown: {listed(left_out)}.", COLUMNS))
+        notes.insert(0, f"No room for {counted(left_out, 'more table')}, which --details prints.")
     print_tables(shown, notes, answer)
 
 
@@ -70,7 +71,8 @@ def _shortened_columns(table: Table, least_name: int, least_heading: int) -> lis
         if (excess := _excess(columns)) > 0:
             column[1:] = _shortened(column[1:], max(least_name, _edges([column])[0] - excess))
     if _excess(columns) > 0:
-        for column, name in zip(columns, _shortened(table.header, least_heading), strict=True):
+        headings = _shortened(table.header[table.labels :], least_heading)
+        for column, name in zip(columns[table.labels :], headings, strict=True):
             column[0] = name
     return columns
 

@@ -70,6 +70,10 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, allow_nan=False, default=dataclasses.asdict))
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def listed(names: Sequence[str]) -> str:
     """The first few names, and how many more there are."""
     more = len(names) - _MOST_LISTED

@@ -25,10 +25,6 @@ def decimals_for(scores: Iterable[float]) -> int:
     return min(12, max(0, 3 - math.floor(math.log10(largest))))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def how_sure_a_lead(ranks: Mapping[str, int | None]) -> str:
     """Given each name's rank, the leader first. Empty if there were no tests."""
     others = [name for name, rank in ranks.items() if rank][1:]

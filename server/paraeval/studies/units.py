@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from paraeval.arrays import Floats, Ints
+from paraeval.report.terminal import counted
 from paraeval.stats.resampling import FEWEST_UNITS, Rows
-from paraeval.studies.cells import counted
 from paraeval_client.errors import InputError
 from paraeval_client.segments import ordered
 

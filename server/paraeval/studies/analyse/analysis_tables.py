@@ -1,12 +1,14 @@
 """The tables of an analysis of systems."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
 from paraeval.report.screen import COLUMNS
 from paraeval.report.tabular import Table
+from paraeval.report.terminal import counted, listed
 from paraeval.studies import cells
 from paraeval.studies.compare.comparison_tables import best_first
 from paraeval_client.results.analysis import AnalysedSystem, Analysis, Gap, GapPart, Terminology
@@ -16,43 +18,76 @@ from paraeval_client.results.statistics import Interval
 _PERCENT = 100
 _SENTENCE, _BEFORE = COLUMNS - 34, 25
 """How many columns of a sentence are shown, and how many before the words at fault."""
+_MOST_SIDE_BY_SIDE = 4
+
+
+class Problems(NamedTuple):
+    kinds: list[str]
+    """Those that some system has, the gravest first."""
+    absent: list[str]
+    counts: dict[str, dict[str, int]]
+    """For each system, its segments with any problem, and then with each of `kinds`."""
+
+    def total(self, kind: str) -> int:
+        return sum(own[kind] for own in self.counts.values())
+
+
+def problems_of(analysis: Analysis, order: Sequence[str]) -> Problems:
+    systems = sorted(analysis.systems, key=lambda system: order.index(system.name))
+    checked = [kind for kind in systems[0].problems if kind not in analysis.unchecked]
+    found = [kind for kind in checked if any(system.problems[kind] for system in systems)]
+    counts = {
+        system.name: {"any": _flagged(system)}
+        | {kind: len(system.problems[kind]) for kind in found}
+        for system in systems
+    }
+    return Problems(found, [kind for kind in checked if kind not in found], counts)
 
 
 def answer(analysis: Analysis) -> list[str]:
     """Who has the fewest problems and who the most, and which is the commonest."""
     ranked = sorted(analysis.systems, key=_flagged)
-    kinds = Counter(each.kind for system in ranked for each in system.findings)
-    best, worst, segments = ranked[0], ranked[-1], cells.counted(ranked[0].segments, "segment")
-    if not kinds:
+    problems = problems_of(analysis, [system.name for system in ranked])
+    best, worst, segments = ranked[0], ranked[-1], counted(ranked[0].segments, "segment")
+    if not problems.kinds:
         return [f"No problem was found in {segments}."]
     line = f"{worst.name} has a problem in {_flagged(worst):,} of {segments}"
     if len(ranked) > 1:
         line += f", and {best.name} in {_flagged(best):,}"
         line += ": the most and the fewest" * (len(ranked) > 2)
-    return [f"{line}. The commonest kind is {kinds.most_common(1)[0][0]}."]
+    most = max(map(problems.total, problems.kinds))
+    commonest = [kind for kind in problems.kinds if problems.total(kind) == most]
+    if commonest != problems.kinds:
+        line += f". The commonest {'kinds are' if commonest[1:] else 'kind is'} {listed(commonest)}"
+    return [f"{line}."]
 
 
 def overview(analysis: Analysis) -> Table:
-    """A row for each system, ranked by the first metric. The commonest problems come first."""
+    """The systems are ranked by the first metric, and the commonest problems come first.
+
+    A few systems stand side by side, so that every kind has a row. More have a row each.
+    """
     systems = best_first(analysis.systems, next(iter(analysis.systems[0].metrics)))
+    names = [system.name for system in systems]
     scores = []
     for metric in systems[0].metrics:
         own = [system.metrics[metric].score for system in systems]
         scores.append([metric, *(f"{score:.{cells.decimals_for(own)}f}" for score in own)])
     if terms := [system.terminology for system in systems if system.terminology]:
-        scores.insert(1, ["terms right", *map(accuracy_cell, terms)])
-    counts = {kind: [len(own.problems[kind]) for own in systems] for kind in systems[0].problems}
-    found = sorted((kind for kind in counts if any(counts[kind])), key=lambda k: -sum(counts[k]))
-    header, *rows = zip(
-        ["system", *(system.name for system in systems)],
-        scores[0],
-        ["any", *(f"{_flagged(system):,}" for system in systems)],
-        *([kind, *(f"{count:,}" for count in counts[kind])] for kind in found),
-        *scores[1:],
-        strict=True,
-    )
-    absent = [kind for kind in counts if kind not in (*found, *analysis.unchecked)]
-    notes = [f"No system has: {', '.join(absent)}."] * bool(absent) + unchecked_notes(analysis)
+        scores.insert(1, ["terms right", *map(_accuracy_cell, terms)])
+    problems = problems_of(analysis, names)
+    counts = [
+        [kind, *(f"{problems.counts[name][kind]:,}" for name in names)]
+        for kind in ["any", *sorted(problems.kinds, key=problems.total, reverse=True)]
+    ]
+    notes = [f"No system has: {', '.join(problems.absent)}."] if problems.absent else []
+    notes += _unchecked_notes(analysis)
+    if len(systems) == 1:  # Its scores take one line, which leaves room for the examples.
+        notes.append(f"Scores: {', '.join(map(' '.join, scores))}.")
+        return Table("Segments with each problem", ["", *names], counts, notes)
+    if len(systems) <= _MOST_SIDE_BY_SIDE:
+        return Table("Segments with each problem, and scores", ["", *names], counts + scores, notes)
+    header, *rows = zip(["system", *names], scores[0], *counts, *scores[1:], strict=True)
     return Table("Scores, and segments with each problem", [*header], [*map(list, rows)], notes)
 
 
@@ -60,14 +95,14 @@ def _flagged(system: AnalysedSystem) -> int:
     return len({finding.segment for finding in system.findings})
 
 
-def unchecked_notes(analysis: Analysis) -> list[str]:
+def _unchecked_notes(analysis: Analysis) -> list[str]:
     reasons = defaultdict(list)
     for kind, reason in analysis.unchecked.items():
         reasons[reason].append(kind)
     return [f"Not checked, since {why}: {', '.join(kinds)}." for why, kinds in reasons.items()]
 
 
-def accuracy_cell(terms: Terminology) -> str:
+def _accuracy_cell(terms: Terminology) -> str:
     return "no terms" if terms.accuracy is None else f"{terms.accuracy:.1%} of {terms.expected:,}"
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import Bools, Floats, Ints
+from paraeval.report.terminal import counted
 from paraeval.runtime.caller import check_caller
 from paraeval.stats.correlation import ratio
 from paraeval.stats.draws import Resampling
@@ -15,7 +16,6 @@ from paraeval.stats.resampling import interval, recompute
 from paraeval.stats.sums import weighted_sums
 from paraeval.studies.analyse.problems.corpus import Corpus
 from paraeval.studies.analyse.reference_words import Vocabulary
-from paraeval.studies.cells import counted
 from paraeval.studies.reading.judgments import without_blanks
 from paraeval.studies.units import Units
 from paraeval_client.results.analysis import NO_PROBLEM, PROBLEM_KINDS, AnalysedSystem, Gap, GapPart

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from paraeval.report.tabular import Table
-from paraeval.report.terminal import listed
+from paraeval.report.terminal import counted, listed
 from paraeval.studies import cells
 from paraeval.studies.compare.verdicts import wins
 from paraeval_client.results.analysis import AnalysedSystem
@@ -91,7 +91,7 @@ def system_matrix(comparison: Comparison, metric: str) -> Table:
 
 def comparison_summary(comparison: Comparison) -> list[str]:
     segments = len(next(iter(comparison.systems[0].metrics.values())).segments)
-    counts = cells.counted(len(comparison.systems), "system"), cells.counted(segments, "segment")
+    counts = counted(len(comparison.systems), "system"), counted(segments, "segment")
     lines = [f"{', '.join(counts)}{cells.in_documents(comparison)}."]
     if comparison.tests:
         exact = all(test.exact for test in comparison.tests)

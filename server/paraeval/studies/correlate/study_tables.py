@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from paraeval.report.tabular import Table
+from paraeval.report.terminal import counted
 from paraeval.studies import cells
 from paraeval_client.results.studies import HUMAN, LEVELS, Agreement, MetricAgreement, SingleStudy
 
@@ -186,12 +187,12 @@ def shown_levels(study: SingleStudy) -> list[str]:
 
 def study_summary(study: SingleStudy, human: str) -> list[str]:
     systems = f"{len(study.systems)} systems, " if study.systems else ""
-    items = cells.counted(study.items, "item")
+    items = counted(study.items, "item")
     lines = [
         f"{len(study.rows):,} rows judged by {human}: {systems}{items}{cells.in_documents(study)}."
     ]
     causes = [
-        cells.counted(n, cause.replace("_", " ").removesuffix("s"))
+        counted(n, cause.replace("_", " ").removesuffix("s"))
         for cause, n in sorted(study.left_out.items())
         if n
     ]

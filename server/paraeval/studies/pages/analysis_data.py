@@ -1,9 +1,7 @@
 """An analysis as the page of systems shows it: the problems, and each pair's gap."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,26 +16,6 @@ from paraeval.studies.reading.systems import Outputs
 from paraeval_client.results.analysis import Analysis, Gap
 
 _MOST_GROUPS = 20
-
-
-class Problems(NamedTuple):
-    kinds: list[str]
-    """Those that some system has."""
-    absent: list[str]
-    counts: dict[str, dict[str, int]]
-    """For each system, its segments with any problem, and then with each of `kinds`."""
-
-
-def problems_of(analysis: Analysis, order: Sequence[str]) -> Problems:
-    systems = sorted(analysis.systems, key=lambda system: order.index(system.name))
-    checked = [kind for kind in systems[0].problems if kind not in analysis.unchecked]
-    found = [kind for kind in checked if any(system.problems[kind] for system in systems)]
-    counts = {
-        system.name: {"any": len({finding.segment for finding in system.findings})}
-        | {kind: len(system.problems[kind]) for kind in found}
-        for system in systems
-    }
-    return Problems(found, [kind for kind in checked if kind not in found], counts)
 
 
 def finding_data(analysis: Analysis, outputs: Outputs) -> dict[tuple[str, int], list[object]]:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from paraeval.report.html.pages import write_page
 from paraeval.report.tabular import Table
 from paraeval.studies import cells
+from paraeval.studies.analyse.analysis_tables import problems_of
 from paraeval.studies.compare import comparison_tables
 from paraeval.studies.compare.comparison_tables import best_first
 from paraeval.studies.pages import answer
-from paraeval.studies.pages.analysis_data import problems_of
 from paraeval.studies.pages.matching import Matcher
 from paraeval.studies.pages.plots import Estimate, interval_bars
 from paraeval.studies.pages.standings import Retester
