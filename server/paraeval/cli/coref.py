@@ -4,6 +4,7 @@ import argparse
 from typing import Any, get_args
 
 from paraeval.cli.flags import annotation_options
+from paraeval.cli.flags.options import Flags
 from paraeval.scorers.coreference.documents import Document, check_compatible, in_keys_terms
 from paraeval.scorers.coreference.reading import read_coreference
 from paraeval.scorers.coreference.report import print_coref
@@ -22,16 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     annotation_options.add_key_and_response(
         parser, "CoNLL-2012, CorefUD's CoNLL-U, JSON Lines clusters, or TAC entity mentions"
     )
-    parser.add_argument(
-        "--match",
-        choices=get_args(Match),
-        help="when two mentions are the same (default: head for CoNLL-U; others have only exact)",
-    )
-    parser.add_argument(
-        "--singletons",
-        choices=get_args(Singletons),
-        help="entities with one mention (default: drop for CoNLL-U, and keep for other files)",
-    )
+    flags = Flags(parser)
+    meaning = "when two mentions are the same (default: head for CoNLL-U; others have only exact)"
+    flags.add("--match", meaning, choices=get_args(Match))
+    meaning = "entities with one mention (default: drop for CoNLL-U, and keep for other files)"
+    flags.add("--singletons", meaning, choices=get_args(Singletons))
     annotation_options.add_analysis(parser)
 
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import accumulate, groupby
-from pathlib import Path
 from typing import Any, get_args
 
 from paraeval.cli.flags import annotation_options, options
+from paraeval.cli.flags.options import Flags
 from paraeval.cli.flags.text_options import target_language
 from paraeval.formats.aligned import file_texts
 from paraeval.formats.output import STDOUT, open_output
@@ -27,16 +27,13 @@ _INDEX = re.compile(r"\b(\w+)\[(\d+)\](?=: | has [\d,]+ \w+, and the limit)")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
-    for name, summary, add, action in [
+    options.add_actions(
+        parser,
         ("score", "score a run against gold labels", _add_score, _score),
         ("predict", "say whether each text entails its hypothesis", _add_predict, _predict),
         ("train", "fit a recogniser to labelled pairs", _add_train, _train),
         ("redundancy", "find the sentences that repeat information", _add_redundancy, _redundancy),
-    ]:
-        command = actions.add_parser(name, help=summary, description=summary)
-        command.set_defaults(action=action)
-        add(command)
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -44,14 +41,11 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _add_score(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("key", type=Path, metavar="GOLD", help=_PAIRS)
-    parser.add_argument("response", type=Path, metavar="RUN", help="an RTE run file, or records")
+    flags = Flags(parser)
+    flags.file("key", _PAIRS, "GOLD")
+    flags.file("response", "an RTE run file, or records", "RUN")
     _add_numbering(parser)
-    parser.add_argument(
-        "--two-way",
-        action="store_true",
-        help="merge neutral and contradiction even if both files tell them apart",
-    )
+    flags.switch("--two-way", "merge neutral and contradiction even if both files tell them apart")
     annotation_options.add_analysis(parser)
 
 
@@ -73,15 +67,12 @@ def _score(arguments: argparse.Namespace) -> None:
 
 
 def _add_predict(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("pairs", type=Path, metavar="PAIRS", help=_PAIRS)
-    parser.add_argument(
-        "--model",
-        default="default",
-        help="a file from `train`, a Hugging Face model or its folder, or a server's name for one",
-    )
-    parser.add_argument(
-        "--evidence", action="store_true", help="add it to the run as comments; json always has it"
-    )
+    flags = Flags(parser)
+    flags.file("pairs", _PAIRS, "PAIRS")
+    meaning = "a file from `train`, a Hugging Face model or its folder, or a server's name for one"
+    flags.add("--model", meaning)
+    parser.set_defaults(model="default")
+    flags.switch("--evidence", "add it to the run as comments; json always has it")
     _add_common(parser)
 
 
@@ -114,27 +105,18 @@ def _blocks(pairs: list[Pair]) -> Iterator[list[Pair]]:
 
 
 def _add_train(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("pairs", type=Path, nargs="+", metavar="PAIRS", help=f"labelled: {_PAIRS}")
-    parser.add_argument("-o", "--out", type=Path, required=True, help="the model's JSON file")
-    parser.add_argument("--recogniser", choices=["alignment", "ucd"], default="alignment")
-    parser.add_argument(
-        "--contrasts",
-        action="store_true",
-        help="also learn from copies of the hypotheses with one thing changed",
-    )
+    flags = Flags(parser)
+    flags.file("pairs", f"labelled: {_PAIRS}", "PAIRS", nargs="+")
+    flags.file("-o --out", "the model's JSON file", "OUT", required=True)
+    flags.choice("--recogniser", "the kind to fit", ["alignment", "ucd"])
+    flags.switch("--contrasts", "also learn from copies of the hypotheses with one thing changed")
     _add_numbering(parser)
     _add_common(parser)
-    group = parser.add_argument_group("for ucd, which also needs WordNet")
-    group.add_argument("--verbocean", type=Path, metavar="FILE")
-    group.add_argument(
-        "--news",
-        type=Path,
-        nargs="+",
-        default=[],
-        metavar="PATH",
-        help="folders with an article in each file, or files with one on each line",
-    )
-    group.add_argument("--news-encoding", metavar="NAME", help="if it differs from --encoding")
+    ucd = Flags(parser, "for ucd, which also needs WordNet")
+    ucd.file("--verbocean", "VerbOcean's relations between verbs")
+    meaning = "folders with an article in each file, or files with one on each line"
+    ucd.file("--news", meaning, "PATH", nargs="+", default=[])
+    ucd.name("--news-encoding", "if it differs from --encoding")
 
 
 def _train(arguments: argparse.Namespace) -> None:
@@ -168,17 +150,15 @@ def _train(arguments: argparse.Namespace) -> None:
 
 
 def _add_redundancy(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "documents", type=Path, nargs="+", metavar="FILE", help="a summary or a document, as text"
+    flags = Flags(parser)
+    flags.file("documents", "a summary or a document, as text", nargs="+")
+    flags.switch("--lines", "each line is a summary of its own")
+    meaning = (
+        "compare all sentences, those within a document, or those across documents "
+        "(default: all, or within for --lines)"
     )
-    parser.add_argument("--lines", action="store_true", help="each line is a summary of its own")
-    parser.add_argument(
-        "--scope",
-        choices=get_args(Scope),
-        help="compare all sentences, those within a document, or those across documents "
-        "(default: all, or within for --lines)",
-    )
-    annotation_options.add_details(parser, "print every pair in full, and each document's score")
+    flags.add("--scope", meaning, choices=get_args(Scope))
+    flags.switch("--details", "print every pair in full, and each document's score")
     _add_common(parser)
 
 
@@ -224,10 +204,9 @@ def _numbering(arguments: argparse.Namespace) -> Numbering:
 
 
 def _add_common(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-l", "--language", type=target_language, help="of the texts (default: en)")
-    parser.add_argument(
-        "--table", help="a paraphrase table: a file, a server's name for one, or none"
-    )
+    flags = Flags(parser)
+    flags.add("-l --language", "of the texts (default: en)", type=target_language)
+    flags.add("--table", "a paraphrase table: a file, a server's name for one, or none")
     options.add_common(parser)
 
 

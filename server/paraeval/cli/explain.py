@@ -14,33 +14,18 @@ from paraeval_client.segments import DEFAULT_METRIC
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-H", "--hypothesis", metavar="TEXT", help="instead of files")
-    parser.add_argument(
-        "-r",
-        "--reference",
-        metavar="TEXT",
-        nargs="+",
-        action="extend",
-        help="one or more, with --hypothesis",
-    )
-    parser.add_argument(
-        "-S", "--source-text", metavar="TEXT", help="with --hypothesis, for a metric that reads it"
-    )
+    flags = options.Flags(parser)
+    flags.name("-H --hypothesis", "instead of files", "TEXT")
+    flags.names("-r --reference", "one or more, with --hypothesis", "TEXT", default=None)
+    flags.name("-S --source-text", "with --hypothesis, for a metric that reads it", "TEXT")
     input_options.add_inputs(parser)
-    parser.add_argument(
-        "--line",
-        type=options.at_least(1),
-        metavar="N",
-        help="of the files, as `score -sl` numbers them (default: the first segment)",
-    )
-    parser.add_argument("--system", metavar="NAME", help="if the files hold several")
+    flags.count("--line", "of the files, as `score -sl` numbers them (default: the first segment)")
+    flags.name("--system", "if the files hold several")
     text_options.add_metrics(parser, [DEFAULT_METRIC], one=True)
-    parser.add_argument(
-        "--details", action="store_true", help="print every reference, word and claim's evidence"
-    )
+    flags.switch("--details", "print every reference, word and claim's evidence")
     options.add_format(parser)
     options.add_width(parser)
-    parser.add_argument("--html", type=Path, metavar="FILE", help="also write it as a web page")
+    flags.file("--html", "also write it as a web page")
     options.add_server(parser)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from paraeval.cli.flags.annotation_options import add_analysis, responses, score, show
+from paraeval.cli.flags.options import Flags
 from paraeval.scorers.slots import reading
 from paraeval.scorers.slots.relation_reading import is_docred, read_fills, read_labels
 from paraeval.scorers.slots.report import print_relations, print_slots
@@ -15,9 +16,7 @@ _COLD_START_FLAGS = ("assessments", "query_ids", "rows", *_POLICY)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "response", type=Path, metavar="RUN", help="a run, a knowledge base, or predicted relations"
-    )
+    Flags(parser).file("response", "a run, a knowledge base, or predicted relations", "RUN")
     key = parser.add_mutually_exclusive_group(required=True)
     key.add_argument("--queries", type=Path, metavar="XML", help="Cold Start LDC or SF queries")
     key.add_argument(
@@ -27,20 +26,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--fills", type=Path, metavar="GOLD", help="gold subject, relation and filler, or DocRED"
     )
 
-    tac = parser.add_argument_group("with --queries")
-    tac.add_argument("--assessments", type=Path, metavar="TSV", help="required")
-    tac.add_argument("--query-ids", type=Path, metavar="FILE", help="the queries to score")
-    tac.add_argument(
-        "--match",
-        choices=["exact", "string", "caseless"],
-        help="how a fill finds its assessment (default: exact, with both provenances)",
-    )
-    tac.add_argument("--unassessed", choices=["ignored", "wrong"], help="(default: ignored)")
-    tac.add_argument("--duplicates", choices=["ignored", "wrong"], help="(default: wrong)")
-    tac.add_argument("--rows", choices=["sf", "ldc-max", "ldc-mean"], help="print these rows too")
-    parser.add_argument_group("with --labels or --fills").add_argument(
-        "--negative", metavar="LABEL", help="the label for no relation (default: no_relation)"
-    )
+    tac = Flags(parser, "with --queries")
+    tac.file("--assessments", "required", "TSV")
+    tac.file("--query-ids", "the queries to score")
+    meaning = "how a fill finds its assessment (default: exact, with both provenances)"
+    tac.add("--match", meaning, choices=["exact", "string", "caseless"])
+    tac.add("--unassessed", "(default: ignored)", choices=["ignored", "wrong"])
+    tac.add("--duplicates", "(default: wrong)", choices=["ignored", "wrong"])
+    tac.add("--rows", "print these rows too", choices=["sf", "ldc-max", "ldc-mean"])
+    meaning = "the label for no relation (default: no_relation)"
+    Flags(parser, "with --labels or --fills").name("--negative", meaning, "LABEL")
     add_analysis(parser)
 
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 from itertools import chain
 from pathlib import Path
 
-from paraeval.cli.flags.options import SEVERAL, Flags, add_encoding, add_format
+from paraeval.cli.flags.options import SEVERAL, Flags, add_actions, add_encoding, add_format
 from paraeval.cli.flags.text_options import target_language
 from paraeval.formats.paraphrases import read_paraphrases
 from paraeval.languages import base_language
@@ -22,16 +22,13 @@ from paraeval_client.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
-    for name, action, add, summary in (
-        ("build", _build, _add_build, "make a table from parallel text and dictionaries"),
-        ("import", _import, _add_import, "convert a METEOR, PPDB or TSV table"),
-        ("info", _info, _add_table, "show a table's sizes, sources and settings"),
-        ("lookup", _lookup, _add_lookup, "show a phrase's paraphrases"),
-    ):
-        subparser = actions.add_parser(name, help=summary, description=summary)
-        subparser.set_defaults(action=action)
-        add(subparser)
+    add_actions(
+        parser,
+        ("build", "make a table from parallel text and dictionaries", _add_build, _build),
+        ("import", "convert a METEOR, PPDB or TSV table", _add_import, _import),
+        ("info", "show a table's sizes, sources and settings", _add_table, _info),
+        ("lookup", "show a phrase's paraphrases", _add_lookup, _lookup),
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:

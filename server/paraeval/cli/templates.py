@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from paraeval.cli.flags.annotation_options import add_analysis, score
+from paraeval.cli.flags.options import Flags
 from paraeval.report.terminal import print_json, progress
 from paraeval.scorers.templates import schemas
 from paraeval.scorers.templates.reading import (
@@ -24,45 +25,22 @@ from paraeval_client.results.templates import PARAPHRASE_METRIC
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("key", type=Path, metavar="KEY", help="in the MUC layout, JSON or a table")
+    flags = Flags(parser)
+    flags.file("key", "in the MUC layout, JSON or a table", "KEY")
     # With nargs="*", a flag between KEY and RESPONSE would end the list. --print-schema needs none.
     parser.add_argument(
         "responses", type=Path, nargs="+", metavar="RESPONSE", help="likewise"
     ).required = False
-    parser.add_argument(
-        "--schema",
-        type=Path,
-        metavar="JSON",
-        help="the slots and their rules (default: MUC-4's if the key has its slots, else inferred)",
-    )
-    parser.add_argument(
-        "--print-schema", action="store_true", help="print the schema in use, and score nothing"
-    )
-    parser.add_argument(
-        "--slots",
-        type=lambda names: names.split(","),
-        default=[],
-        metavar="A,B",
-        help="count only these",
-    )
-    parser.add_argument(
-        "--rulings", type=Path, metavar="FILE", help="judges' rulings on mismatches"
-    )
-    parser.add_argument(
-        "--alignment", type=Path, metavar="FILE", help="pairs of templates that a judge imposed"
-    )
-    parser.add_argument("--muc3", action="store_true", help="count template ids in the totals")
-    parser.add_argument(
-        "--paraphrases", action="store_true", help="credit strings that say the same in other words"
-    )
-    parser.add_argument(
-        "--paraphrase-metric",
-        metavar="SPEC",
-        help=f"what measures that (default: {PARAPHRASE_METRIC})",
-    )
-    parser.add_argument(
-        "--clusters", action="store_true", help="group the systems that do not differ significantly"
-    )
+    meaning = "the slots and their rules (default: MUC-4's if the key has its slots, else inferred)"
+    flags.file("--schema", meaning, "JSON")
+    flags.switch("--print-schema", "print the schema in use, and score nothing")
+    flags.name("--slots", "count only these", "A,B", type=lambda text: text.split(","), default=[])
+    flags.file("--rulings", "judges' rulings on mismatches")
+    flags.file("--alignment", "pairs of templates that a judge imposed")
+    flags.switch("--muc3", "count template ids in the totals")
+    flags.switch("--paraphrases", "credit strings that say the same in other words")
+    flags.name("--paraphrase-metric", f"what measures that (default: {PARAPHRASE_METRIC})", "SPEC")
+    flags.switch("--clusters", "group the systems that do not differ significantly")
     add_analysis(parser)
 
 

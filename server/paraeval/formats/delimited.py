@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paraeval.formats.cells import MAYBE_NO_TEXT, NO_TEXT, Unquoted
-from paraeval.report.terminal import tell
+from paraeval.report.terminal import counted, tell
 from paraeval_client.errors import InputError
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -84,7 +84,7 @@ def read_rows(
         elif any(map(str.strip, cells)):
             yield number, cells
     for kind, count in skipped.items():
-        tell(f"{path}: skipped {count} row{'s' * (count > 1)} {kind}")
+        tell(f"{path}: skipped {counted(count, 'row')} {kind}")
 
 
 def _is_units(cells: list[str]) -> bool:

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from paraeval.report.terminal import print_line, print_table
+from paraeval.report.screen import COLUMNS
+from paraeval.report.terminal import print_line, print_section
 from paraeval_client.results.annotations import Estimate, Measure
 
-WIDTH = 100
 RATES = ("precision", "recall", "F1")
 
 
@@ -40,19 +40,12 @@ def estimate_cells(estimate: Estimate | None) -> dict[str, str]:
 
 
 def print_text(text: str) -> None:
-    print_line(textwrap.fill(text, WIDTH, break_on_hyphens=False))
+    print_line(textwrap.fill(text, COLUMNS, break_on_hyphens=False))
 
 
 def print_answer(name: str, score: float | None, estimate: Estimate | None, scope: str) -> None:
     known = ", ".join(map(" ".join, estimate_cells(estimate).items()))
     print_text(f"{name} {percent(score)}{known and f' ({known})'}, {scope}")
-
-
-def print_section(header: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1) -> None:
-    """Print a table that follows other lines, unless it has no rows."""
-    if rows := list(rows):
-        print_line()
-        print_table(header, rows, labels=labels)
 
 
 def print_records(records: Sequence[Mapping[str, str]], labels: int = 1) -> None:

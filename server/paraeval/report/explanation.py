@@ -9,7 +9,8 @@ from rich.text import Text
 from paraeval.report import marking
 from paraeval.report.marking import COSTLIEST, SIDES, Loss
 from paraeval.report.scores import decimals, describe_details
-from paraeval.report.terminal import console, plain, print_line, print_table, visible
+from paraeval.report.screen import COLUMNS
+from paraeval.report.terminal import console, plain, print_line, print_section, visible
 from paraeval_client.results.scores import Claim, ErrorSpan, Explanation, Match, Span, WordCredit
 
 _STYLES = {"literal": "green", "variant": "cyan", "similar": "blue", "word": "yellow"}
@@ -20,7 +21,7 @@ _VERDICT_STYLES = {
     "unsupported": "yellow",
     "contradicted": "red",
 }
-_SCREEN, _LONGEST_WORDS, _LONGEST_REASONS = 100, 18, 49
+_LONGEST_WORDS, _LONGEST_REASONS = 18, 49
 """In columns."""
 
 
@@ -109,7 +110,7 @@ def _match_text(match: Match, number: int) -> str:
 def _print_errors(errors: Sequence[ErrorSpan]) -> None:
     kinds = {"hypothesis": "error", "reference": "omission"}
     rows = [[kinds[e.side], e.span.text, e.severity, f"{e.probability:.2f}"] for e in errors]
-    _print_section(["likely", "words", "severity", "probability"], rows, labels=3)
+    print_section(["likely", "words", "severity", "probability"], rows, labels=3)
 
 
 def _print_losses(losses: Sequence[Loss]) -> None:
@@ -123,7 +124,7 @@ def _print_losses(losses: Sequence[Loss]) -> None:
         rows.append(
             [f"{sum(loss.cost for loss in rest):.4f}", "", "", f"and {len(rest):,} smaller"]
         )
-    _print_section(["cost", *SIDES, "why"], rows, labels=4)
+    print_section(["cost", *SIDES, "why"], rows, labels=4)
 
 
 def _print_words(words: Sequence[WordCredit]) -> None:
@@ -132,18 +133,12 @@ def _print_words(words: Sequence[WordCredit]) -> None:
         figures = f"{word.weight:.3f}", f"{word.credit:.2f}"
         rows.append([word.side, word.span.text, *figures, ", ".join(word.notes), marking.why(word)])
     header = ["side", "word", "weight", "credit", "notes", "credit lost"]
-    _print_section(header, rows, labels=2, remarks=2)
-
-
-def _print_section(header: list[str], rows: list[list[str]], labels: int, remarks: int = 0) -> None:
-    if rows:
-        print_line()
-        print_table(header, rows, labels=labels, remarks=remarks)
+    print_section(header, rows, labels=2, remarks=2)
 
 
 def _print_wrapped(label: Text, text: Text) -> None:
     output = console()
-    room = max(min(output.width, _SCREEN) - len(label), _LONGEST_WORDS)
+    room = max(min(output.width, COLUMNS) - len(label), _LONGEST_WORDS)
     for at, line in enumerate(text.wrap(output, room)):
         line.rstrip()
         output.print(Text.assemble(" " * len(label) if at else label, line))

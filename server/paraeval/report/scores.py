@@ -9,7 +9,7 @@ from paraeval.metrics.registry import metric_name
 from paraeval.report import screen
 from paraeval.report.latex import latex_lines
 from paraeval.report.tabular import Table
-from paraeval.report.terminal import listed, print_json, print_line, tell
+from paraeval.report.terminal import counted, listed, print_json, print_line, tell
 from paraeval_client.results.scores import Result, empty_notice
 
 _IN_PERCENT = ("bleu", "chrf", "ter")
@@ -61,7 +61,7 @@ def tell_of_uncertain_claims(parts: Sequence[Mapping[str, Result]]) -> None:
     if spec := next(specs, None):
         count = sum(part[spec].details.get("uncertain_claims", 0) for part in parts)
         if count:
-            claims = "1 claim" if count == 1 else f"{count:,.0f} claims"
+            claims = counted(round(count), "claim")
             tell(
                 f"faithfulness leaves {claims} uncertain; faithfulness-deep can judge more of them"
             )

@@ -62,7 +62,7 @@ def _narrowed(table: Table) -> Table:
     header, *rows = map(list, zip(*columns[:kept], strict=True))
     dropped = [f"No room for {listed(table.header[kept:])}."] if kept < len(columns) else []
     notes = _wrapped([*dropped, *table.notes])
-    return Table(_cut(table.title, COLUMNS), header, rows, notes, table.labels)
+    return Table(without_middle(table.title, COLUMNS), header, rows, notes, table.labels)
 
 
 def _shortened_columns(table: Table, least_name: int, least_heading: int) -> list[list[str]]:
@@ -93,12 +93,12 @@ def _shortened(names: list[str], width: int) -> list[str]:
     if longest > width and (shared := commonprefix(names).rpartition("/")[0]):  # noqa: RUF071
         names = ["…" + name.removeprefix(shared) for name in names]
     for size in range(width, longest):
-        if len(set(short := [_cut(name, size) for name in names])) == len(set(names)):
+        if len(set(short := [without_middle(name, size) for name in names])) == len(set(names)):
             return short
     return names
 
 
-def _cut(text: str, width: int) -> str:
+def without_middle(text: str, width: int) -> str:
     return text if len(text) <= width else f"{text[: (width - 1) // 2]}…{text[-(width // 2) :]}"
 
 

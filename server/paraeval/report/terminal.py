@@ -61,6 +61,15 @@ def print_table(
     print(_PADDING.sub("", printed.get()), end="")
 
 
+def print_section(
+    header: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1, remarks: int = 0
+) -> None:
+    """Print a table that follows other lines, unless it has no rows."""
+    if rows := list(rows):
+        print_line()
+        print_table(header, rows, labels=labels, remarks=remarks)
+
+
 def print_line(text: str = "") -> None:
     print(visible(text))
 

@@ -6,29 +6,24 @@ from pathlib import Path
 from typing import Any
 
 from paraeval.cli.flags import options
+from paraeval.cli.flags.options import Flags
 from paraeval.report.terminal import print_json
 
 
 def add_key_and_response(parser: argparse.ArgumentParser, formats: str) -> None:
-    parser.add_argument("key", type=Path, metavar="KEY", help=formats)
-    parser.add_argument("response", type=Path, metavar="RESPONSE", help="the system's, likewise")
+    flags = Flags(parser)
+    flags.file("key", formats, "KEY")
+    flags.file("response", "the system's, likewise", "RESPONSE")
 
 
 def add_analysis(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--baseline",
-        type=Path,
-        metavar="FILE",
-        help="a second response to test against, with 1,000 draws unless --resamples is given",
-    )
+    flags = Flags(parser)
+    meaning = "a second response to test against, with 1,000 draws unless --resamples is given"
+    flags.file("--baseline", meaning)
     options.add_resampling(parser, resamples=0)
-    parser.add_argument("--errors", action="store_true", help="list the errors behind the scores")
-    add_details(parser, "print the counts behind the scores, and every interval and test")
+    flags.switch("--errors", "list the errors behind the scores")
+    flags.switch("--details", "print the counts behind the scores, and every interval and test")
     options.add_common(parser)
-
-
-def add_details(parser: argparse.ArgumentParser, meaning: str) -> None:
-    parser.add_argument("--details", action="store_true", help=meaning)
 
 
 def score(arguments: argparse.Namespace, function: str, **inputs: object) -> Any:

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from paraeval.cli.flags.options import SEVERAL, Flags, add_encoding
 from paraeval.formats import segments
@@ -102,10 +102,14 @@ def aligned_systems(
     columns = columns._replace(items=[segments.DOCUMENT_ID])
     if not (systems := whole_systems(input_blocks(arguments, columns))):
         raise InputError("there are no segments to score")
-    targets = {target_of(pair) for own in systems.values() for pair in set(own.pairs)}
-    if len(targets) == 1:
-        arguments.language = arguments.language or targets.pop()
+    default_to_target(arguments, (pair for own in systems.values() for pair in own.pairs))
     return systems
+
+
+def default_to_target(arguments: argparse.Namespace, pairs: Iterable[str]) -> None:
+    """Without -l, the language is the target of the language pairs, if they have only one."""
+    if len(targets := set(map(target_of, set(pairs)))) == 1:
+        arguments.language = arguments.language or targets.pop()
 
 
 def data_columns(

@@ -11,6 +11,10 @@ from paraeval_client.errors import InputError
 
 SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 """For a flag that takes several values, and may be repeated."""
+_Action = tuple[
+    str, str, Callable[[argparse.ArgumentParser], None], Callable[[argparse.Namespace], None]
+]
+"""Its name, its summary, what adds its flags, and what runs it."""
 
 
 class Flags:
@@ -41,11 +45,20 @@ class Flags:
         self.name(flag, meaning, metavar, **SEVERAL | details)
 
     def count(self, flag: str, meaning: str, least: int = 1, default: object = None) -> None:
-        self.add(flag, meaning, type=at_least(least), metavar="N", default=default)
+        self.add(flag, meaning, type=_at_least(least), metavar="N", default=default)
 
     def choice(self, flag: str, meaning: str, choices: Sequence[str]) -> None:
         """The first choice is the default."""
         self.add(flag, meaning, choices=choices, default=choices[0])
+
+
+def add_actions(parser: argparse.ArgumentParser, *actions: _Action) -> None:
+    """The function that runs the chosen action becomes the argument `action`."""
+    subparsers = parser.add_subparsers(required=True, metavar="ACTION")
+    for name, summary, add_flags, run in actions:
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        subparser.set_defaults(action=run)
+        add_flags(subparser)
 
 
 def add_server(parser: argparse.ArgumentParser) -> None:
@@ -103,7 +116,7 @@ def add_resampling(parser: argparse.ArgumentParser, resamples: int) -> None:
     flags.count("--seed", "for those draws", 0, default=0)
 
 
-def at_least(minimum: int) -> Callable[[str], int]:
+def _at_least(minimum: int) -> Callable[[str], int]:
     def whole_number(text: str) -> int:
         if int(text) < minimum:
             raise argparse.ArgumentTypeError(f"must be at least {minimum}")

@@ -8,9 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from paraeval.cli.flags import options, text_options
+from paraeval.cli.flags import input_options, options, text_options
 from paraeval.cli.flags.options import Flags
-from paraeval.formats.language_pairs import target_of
 from paraeval.formats.output import write_csv
 from paraeval.formats.preprocessing import check_rows
 from paraeval.formats.segments import ANY_SOURCES
@@ -117,9 +116,7 @@ def read_data(path: Path, arguments: argparse.Namespace, wanted: Wanted) -> Judg
         judgments = (read_test_set if path.is_dir() else read_judgments)(path, wanted)
     if wanted.texts and not arguments.force:
         check_rows(path, ((row.system, row.hypothesis, row.references) for row in judgments.rows))
-    targets = {target_of(pair) for pair in {row.lp for row in judgments.rows}}
-    if len(targets) == 1:
-        arguments.language = arguments.language or targets.pop()
+    input_options.default_to_target(arguments, (row.lp for row in judgments.rows))
     return judgments
 
 

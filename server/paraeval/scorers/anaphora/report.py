@@ -2,6 +2,7 @@
 
 from paraeval.report import annotations
 from paraeval.report.annotations import fraction, percent
+from paraeval.report.terminal import print_section
 from paraeval.scorers.coreference.report import Words, print_chain_errors, scope_of, show
 from paraeval_client.results.coreference import AnaphoraError, AnaphoraResult, SuccessRate
 
@@ -27,7 +28,7 @@ def print_anaphora(result: AnaphoraResult, words: Words, details: bool) -> None:
     if len(result.by_language) > 1:
         rates += result.by_language.items() if details else []
         rates.append(("mean of languages", result.across_languages))
-    annotations.print_section(
+    print_section(
         ["task 1", "success rate", "with half credit", "resolved", "credit"],
         ([label, *_success_cells(rate)] for label, rate in rates if rate.pronouns),
     )

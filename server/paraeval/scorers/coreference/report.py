@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from paraeval.report import annotations
+from paraeval.report.terminal import counted
 from paraeval_client.results import coreference as results
 
 Words = Mapping[str, Sequence[str]]
@@ -46,7 +47,7 @@ def print_coref(result: results.CorefResult, words: Words, details: bool) -> Non
 def scope_of(result: results.CorefResult | results.AnaphoraResult) -> str:
     unanswered = result.unanswered_documents
     missing = f", of which {unanswered} missing from the response" if unanswered else ""
-    return f"on {result.documents} document{'s' * (result.documents != 1)}{missing}"
+    return f"on {counted(result.documents, 'document')}{missing}"
 
 
 def print_chain_errors(errors: Sequence[results.CorefError], words: Words) -> None:

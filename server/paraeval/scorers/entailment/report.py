@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from paraeval.report import annotations
 from paraeval.report.annotations import percent
-from paraeval.report.terminal import print_line
+from paraeval.report.screen import COLUMNS
+from paraeval.report.terminal import counted, print_line, print_section
 from paraeval_client.results import entailment as results
 
 _SHOWN_REASONS, _SHOWN_TASKS, _SHOWN_REPETITIONS = 5, 7, 4
-_LONGEST_LINE = annotations.WIDTH - len("  …")
+_LONGEST_LINE = COLUMNS - len("  …")
 
 
 def print_scores(result: results.EntailmentResult, details: bool) -> None:
@@ -16,7 +17,7 @@ def print_scores(result: results.EntailmentResult, details: bool) -> None:
     annotations.print_answer("Accuracy", result.accuracy, result.estimates.get("accuracy"), scope)
     has_tasks = details or len(result.by_task) <= _SHOWN_TASKS
     tasks = [("all", result), *(result.by_task.items() if has_tasks else ())]
-    annotations.print_section(
+    print_section(
         ["task", "accuracy", "CWS", "average precision", "coverage", "correct", "chance", "p"],
         ([task, *_cells(scores)] for task, scores in tasks),
     )
@@ -24,7 +25,7 @@ def print_scores(result: results.EntailmentResult, details: bool) -> None:
         annotations.print_measures("class", result.by_class.items(), details)
         print_line(f"macro F1 {percent(result.macro_f1)}")
     if details:
-        annotations.print_section(
+        print_section(
             ["gold", *(f"said {name}" for name in result.confusion)],
             ([gold, *map(str, answers.values())] for gold, answers in result.confusion.items()),
         )
@@ -57,8 +58,7 @@ def print_redundancy(result: results.RedundancyResult, names: Sequence[str], det
         is_cut = not details and len(text) > _LONGEST_LINE
         print_line(f"  {text[:_LONGEST_LINE]}…" if is_cut else f"  {text}")
 
-    pairs = len(result.repetitions)
-    scope = f"in {pairs} pair{'s' * (pairs != 1)} of sentences"
+    scope = f"in {counted(len(result.repetitions), 'pair')} of sentences"
     print_line(f"{percent(result.score)}% of the information is repeated, {scope}")
     for repetition in result.repetitions[: None if details else _SHOWN_REPETITIONS]:
         print_line(f"\n{repetition.relation}")
@@ -68,7 +68,7 @@ def print_redundancy(result: results.RedundancyResult, names: Sequence[str], det
         show(f"shared: {' | '.join(map(' = '.join, shared))}")
     if details:
         rows = zip(names, map(percent, result.documents), strict=True)
-        annotations.print_section(["document", "redundancy"], rows)
+        print_section(["document", "redundancy"], rows)
     else:
         print_line("\n--details shows every pair in full, and each document's score.")
 

@@ -5,6 +5,7 @@ from dataclasses import astuple
 
 from paraeval.report import annotations
 from paraeval.report.annotations import RATES, percent, rate_cells
+from paraeval.report.terminal import print_section
 from paraeval_client.results.slots import RelationsResult, SlotRow, SlotsResult, SlotSummary
 
 _RELATIONS_SHOWN = 12
@@ -19,12 +20,12 @@ def print_slots(result: SlotsResult, rows: Sequence[SlotRow], details: bool) -> 
     estimate = result.estimates.get("SF-ALL-Micro.ALL.f1")
     annotations.print_answer("Micro F1", totals[-1].f1, estimate, "over all entry points and hops")
     lines = ([line.aggregate, line.hop, *rate_cells(line)] for line in result.summary)
-    annotations.print_section(["aggregate", "hop", *RATES], lines, labels=2)
+    print_section(["aggregate", "hop", *RATES], lines, labels=2)
     if details:
         counts = zip(_COUNTS, *map(_counts, totals), strict=True)
-        annotations.print_section(["SF counts", *(f"hop {line.hop}" for line in totals)], counts)
+        print_section(["SF counts", *(f"hop {line.hop}" for line in totals)], counts)
         annotations.print_estimates(result.estimates)
-    annotations.print_section(
+    print_section(
         ["query", "hop", *(_COUNTS if rows and rows[0].counts else ()), *RATES],
         ([row.query, str(row.hop), *_counts(row), *rate_cells(row)] for row in rows),
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from paraeval.report import annotations
 from paraeval.report.annotations import RATES, percent, rate_cells
-from paraeval.report.terminal import print_line
+from paraeval.report.terminal import print_line, print_section
 from paraeval.scorers.templates.rows import whole_percent
 from paraeval_client.results.templates import TemplateError, TemplateRow, TemplatesResult
 
@@ -62,8 +62,8 @@ def _short(path: str, paths: Iterable[str]) -> str:
 def _print_report(result: TemplatesResult) -> None:
     rows = [*result.slots.items(), *result.subtotals.items(), *result.summary.items()]
     lines = ([name, *_cells(row)] for name, row in rows)
-    annotations.print_section(["slot", *_COUNTS, *_RATES], lines)
-    annotations.print_section(
+    print_section(["slot", *_COUNTS, *_RATES], lines)
+    print_section(
         ["F", *result.f_measures],
         [
             ["from the counts", *map(percent, result.f_measures.values())],
@@ -73,7 +73,7 @@ def _print_report(result: TemplatesResult) -> None:
     views = asdict(result.views)
     views |= {f"text filtering {name}": rate for name, rate in vars(result.text_filtering).items()}
     lines = ([name.replace("_", " "), percent(rate)] for name, rate in views.items())
-    annotations.print_section(["view", "score"], lines)
+    print_section(["view", "score"], lines)
     annotations.print_estimates(result.estimates)
 
 

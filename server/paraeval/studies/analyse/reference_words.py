@@ -8,9 +8,8 @@ import numpy as np
 from paraeval.alignment.matches import OTHER_END, OTHER_START
 from paraeval.arrays import Bools, Ints
 from paraeval.studies.analyse.problems.pairs import Side
-from paraeval.studies.analyse.problems.texts import Texts
+from paraeval.studies.analyse.problems.texts import PARTING_MARKS, Texts
 from paraeval.terms import facts as fact
-from paraeval.terms.characters import JOINER
 
 LISTED = 10
 """How many words, and how many phrases, are listed in each system's favour."""
@@ -18,7 +17,6 @@ _LEAST_LEAD = 2
 _LONGEST_PHRASE, _LONGEST_IN_CHARACTERS = 3, 4
 _TRIED = 200
 _FREQUENCIES = {1: "once", 2: "2–3 times", 4: "4–9 times", 10: "10–99 times", 100: "100+ times"}
-_PARTING_MARKS = fact.MARKS & ~(1 << JOINER)
 _MULTIPLIER = np.int64(0x100000001B3)
 
 
@@ -35,7 +33,7 @@ class ReferenceWords(NamedTuple):
 
     @classmethod
     def of(cls, texts: Texts) -> "ReferenceWords":
-        is_followed = texts.is_followed(_PARTING_MARKS)
+        is_followed = texts.is_followed(PARTING_MARKS)
         bounds = (
             texts.facts[:, [fact.START, fact.END]] - texts.batch.packed.offsets[texts.owners, None]
         )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraeval.arrays import Floats
+from paraeval.report.screen import without_middle
 from paraeval_client.results.statistics import Interval
 
 _MOST_DOTS = 400
@@ -109,6 +110,4 @@ def _labels(names: Sequence[str]) -> list[str]:
     for end in (0, -1) if max(map(len, names)) > _LONGEST_LABEL else ():
         while min(map(len, paths)) > 1 and len({path[end] for path in paths}) == 1:
             paths = [path[:-1] if end else path[1:] for path in paths]
-    names = ["".join(path) for path in paths]
-    half = _LONGEST_LABEL // 2
-    return [n if len(n) <= _LONGEST_LABEL else f"{n[: half - 1]}…{n[-half:]}" for n in names]
+    return [without_middle("".join(path), _LONGEST_LABEL) for path in paths]

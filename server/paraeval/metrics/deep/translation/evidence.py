@@ -11,7 +11,8 @@ from paraeval.metrics.contract import Evidence
 from paraeval.metrics.deep.translation.encoding import Seen
 from paraeval.metrics.deep.translation.head import Judgement
 from paraeval.metrics.deep.translation.lexical import Lexical
-from paraeval_client.results.scores import ErrorSpan, Match, Span, WordCredit
+from paraeval.text.spans import span_of
+from paraeval_client.results.scores import ErrorSpan, Match, WordCredit
 
 _LIKELY_OMISSION = 0.3
 """Raters mark no omissions, so no threshold can be fitted for these."""
@@ -59,14 +60,14 @@ def _credits(text: str, side: str, words: Words, index: int) -> Iterator[WordCre
     columns = (each.tolist() for each in (words.spans, words.weights, words.credits, words.flags))
     for span, weight, credit, is_flagged in zip(*columns, strict=True):
         notes = [_NOTES[side]] if is_flagged else []
-        yield WordCredit(_span(text, span), side, index, weight, credit, notes)
+        yield WordCredit(span_of(text, span), side, index, weight, credit, notes)
 
 
 def _errors(text: str, side: str, words: Words, index: int) -> Iterator[ErrorSpan]:
     """Flagged words that follow one another make one span."""
     edges = np.flatnonzero(np.diff(words.flags, prepend=False, append=False))
     for first, end in edges.reshape(-1, 2):
-        span = _span(text, [int(words.spans[first, 0]), int(words.spans[end - 1, 1])])
+        span = span_of(text, (int(words.spans[first, 0]), int(words.spans[end - 1, 1])))
         risks = words.risks[first:end]
         is_major = np.average(words.gravities[first:end], weights=risks) >= 0.5
         yield ErrorSpan(span, side, index, float(risks.mean()), "major" if is_major else "minor")
@@ -127,12 +128,8 @@ def _matches(
     for word, tokens in groupby(range(len(chosen)), own.of_tokens.tolist().__getitem__):
         choices = [chosen[token] for token in tokens]
         partner = max(choices, key=choices.count)
-        left = _span(pair[0], own.spans[word].tolist())
-        right = _span(pair[1], other.spans[partner].tolist())
+        left = span_of(pair[0], own.spans[word].tolist())
+        right = span_of(pair[1], other.spans[partner].tolist())
         if partner >= 0 and not own.flags[word] and left.text and right.text:
             tier = "literal" if left.text.casefold() == right.text.casefold() else "contextual"
             yield Match(tier, left, right, index, float(own.credits[word]))
-
-
-def _span(text: str, ends: list[int]) -> Span:
-    return Span(ends[0], ends[1], text[ends[0] : ends[1]])

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from paraeval.alignment.matches import CHANGED_NUMBER, FINDING, STRAY_NUMBER
 from paraeval.studies.analyse.problems.faults import Faults, exchanged
 from paraeval.studies.analyse.problems.pairs import Pairs, Side
-from paraeval.studies.analyse.problems.texts import Texts
+from paraeval.studies.analyse.problems.texts import PARTING_MARKS, Texts
 from paraeval.terms import facts as fact
-from paraeval.terms.characters import JOINER
 from paraeval.terms.numbers import SMALL_NUMBER_RARITY
 from paraeval_client.results.scores import Span
 
@@ -19,7 +18,6 @@ _IN_A_NAME = re.compile(r"[A-Za-z][-‐‑/]?$|⁄$")
 _YEAR = re.compile(r"(19|20)\d\d")
 _SAME_HOURS = [{str(hour), str(hour + 12)} for hour in range(1, 12)]
 _EXACT_DIGITS, _MAGNITUDE = 3, 100
-_CLOSING_MARKS = fact.MARKS & ~(1 << JOINER)
 
 _Counts = Counter[int | str]
 
@@ -107,7 +105,7 @@ def _digits(texts: Texts, row: int) -> list[str]:
 
 
 def _is_before_word(texts: Texts, row: int) -> bool:
-    return row + 1 in texts.around(row, 1) and not texts.flags[row] & _CLOSING_MARKS
+    return row + 1 in texts.around(row, 1) and not texts.flags[row] & PARTING_MARKS
 
 
 def _suspects(side: Side) -> dict[int, list[int]]:

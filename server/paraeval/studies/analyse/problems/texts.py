@@ -10,11 +10,13 @@ from paraeval.arrays import Bools, Floats, Ints
 from paraeval.metrics.plus import Plus
 from paraeval.studies.analyse.problems.faults import MOST_SPANS
 from paraeval.terms import facts as fact
+from paraeval.terms.characters import JOINER
 from paraeval.terms.scanning import spell
 from paraeval.text.batch import Batch, Derived
 from paraeval.text.originals import Original
 from paraeval_client.results.scores import Span
 
+PARTING_MARKS = fact.MARKS & ~(1 << JOINER)
 _CHARACTERS_PER_WORD = 1.6
 """In a script without spaces."""
 _FILTER_SIZE = 1 << 18
