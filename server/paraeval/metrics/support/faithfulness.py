@@ -70,9 +70,11 @@ class Faithfulness(SourceMetric[Batch, list[Source]]):
         judgments = self.judge.judge([claim for summary in summaries for claim in summary])
         rows = np.zeros((len(summaries), self.width), np.int64)
         for row, summary in zip(rows, summaries, strict=True):
-            own = [(each.chance, each.verdict) for each in islice(judgments, len(summary))]
-            chances = [chance for chance, _ in own] or [0.0]
-            np.add.at(row, [verdict for _, verdict in own] or slice(0), 1)
+            chances = []
+            for judgment in islice(judgments, len(summary)):
+                row[judgment.verdict] += 1
+                chances.append(judgment.chance)
+            chances = chances or [0.0]
             row[_LEAST:] = round(min(chances) * ONE), round(sum(chances) / len(chances) * ONE), 1
         return rows
 

@@ -152,7 +152,7 @@ def find_evidence(source: Source, claim: Ints) -> Found:
     telling = weights[known] / np.sqrt(np.log2(1 + counts))
     chosen = _cover(source, *entries, telling)
     best_share = float(weights[known][entries[0][entries[1] == chosen[0]]].sum() / weights.sum())
-    views = views_of(source, chosen, np.bincount(entries[1], telling[entries[0]]))
+    views = views_of(source, chosen, np.bincount(entries[1], telling[entries[0]]).astype(float))
     return Found(views, known[:terms], known[terms:], best_share)
 
 
