@@ -50,7 +50,7 @@ FEATURES = {
 odds, so that no data set's quirk can make an invented number or a negation harmless."""
 
 # These were chosen on the labelled sets, so that each verdict is mostly right.
-_LIKELY, _SURE, _HOPELESS = 0.5, 0.95, 0.05
+_LIKELY, _SURE, _HOPELESS = 0.5, 0.96, 0.02
 """Chances. A claim that is pieced together from its source's own words needs the second."""
 _LEAPS_BY_WORDS, _LEAPS_BY_MODEL = 3.0, 2.0
 """How far apart the pieces must lie for that, as a sum of logarithms of distances."""
@@ -58,10 +58,11 @@ _PHRASE, _ONE_PASSAGE = 10, 0.2
 """Up to this length, and this share outside the best passage, pieces are only reordered."""
 _INVENTED, _INVENTED_WITH_A_NAME, _UNRELATED = 0.75, 0.5, 0.5
 """Shares of a claim's weight that its source lacks."""
-_NOT_ENTAILED, _UNTHINKABLE, _CONTRADICTED = 0.15, 0.005, 0.8
-"""Probabilities at which a model is sure."""
-_SHORT = 14
-"""In terms. In a longer claim, the models often see a contradiction that is not there."""
+_NOT_ENTAILED = {"foreign": 0.3, "checker": 0.15, "english": 0.1}
+"""Probabilities of entailment. In English, people's labels show that many doubts are idle."""
+_UNTHINKABLE, _SHORT = 0.01, 14
+"""An English claim that is not denied must be this unlikely and this short, in terms. A longer one
+often just adds a harmless comment."""
 
 
 def weights_file(has_model: bool) -> Path:
@@ -123,12 +124,12 @@ def _by_model(signs: Signs, chances: Floats) -> tuple[Bools, Bools, Bools]:
     """A model calls any unrelated claim a contradiction, so the words must show a common topic."""
     values, entailed = signs.values, signs.values["entailed"]
     is_denied = (values["contradicted"] > _LIKELY) & (values["absent_share"] < _UNRELATED)
+    is_false = entailed < _NOT_ENTAILED[signs.kind]
     if signs.kind == "checker":
-        return entailed > 1 - _NOT_ENTAILED, entailed < _NOT_ENTAILED, is_denied
-    is_false = entailed < _NOT_ENTAILED
+        return entailed > 1 - _NOT_ENTAILED["checker"], is_false, is_denied
     if signs.kind == "english":
-        is_plain = (values["contradicted"] > _CONTRADICTED) | (entailed < _UNTHINKABLE)
-        is_false &= is_plain & (values["length"] <= _SHORT)
+        is_invented = (entailed < _UNTHINKABLE) & (values["length"] <= _SHORT)
+        is_false &= is_invented | (values["contradicted"] > _LIKELY)
         is_false |= values["absent_number"] & (entailed < _LIKELY)
     is_false |= (chances < _HOPELESS) | (values["denied_number"] > 0)
     is_shown = (entailed >= _LIKELY) & _is_likely(signs, chances, _LEAPS_BY_MODEL)
