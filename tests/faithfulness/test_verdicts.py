@@ -83,6 +83,8 @@ def test_what_the_source_does_not_show_is_never_supported(name, source, claim): 
         ("Costs did not exceed $500.", "Costs were at most $500."),
         ("On May 5, 300 people marched - police said.", "300 people marched."),
         (REVENUE, "Revenue rose to $4 billion."),
+        (HALL, "Unable to answer based on the given passages."),
+        (HALL, "The passages do not provide a date."),
         (HALL, f"# Report\n## Lessons learned\nBackground\n----------\n{HALL}\n## Conclusion"),
     ],
 )
@@ -118,6 +120,11 @@ CHINESE = "该公司将于六月关闭位于瓦罗的工厂。这家工厂有300
     ("source", "true", "false"),
     [
         (GERMAN, "Das Werk in Varo wird geschlossen.", "Das Werk in Varo wird nicht geschlossen."),
+        (
+            "Dans le centre, le trafic a chuté de 34 % en un an.",
+            "Le trafic dans le centre : −34 %",
+            "Le trafic dans le centre : +34 %",
+        ),
         (CHINESE, "瓦罗的工厂即将关闭。", "瓦罗的工厂有800名工人。"),
         (SOURCE, "Los beneficios bajaron el año pasado.", "Los beneficios subieron el año pasado."),
         (SOURCE, "这家工厂有300名工人。", "工会已经接受了遣散费方案。"),

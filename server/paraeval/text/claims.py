@@ -24,6 +24,7 @@ _SIGNS_PER_WORD = 2.5
 _STOCK = tomllib.loads(Path(__file__).with_name("stock_words.toml").read_text("utf-8"))
 STOCK_PHRASE = re.compile(rf"\b(?:{'|'.join(_STOCK['phrases'])})\b|{_STOCK['unspaced']}", re.I)
 _OPENER = re.compile(rf"{STOCK_PHRASE.pattern}|\b(?:{'|'.join(_STOCK['openers'])})\b", re.I)
+REFUSAL = re.compile(_STOCK["refusal"], re.I)
 _STOCK_WORDS, _TOPICS = (frozenset(_STOCK[name].split()) for name in ("words", "topics"))
 _UNSPACED_STOCK = re.compile(f"(?:{_STOCK['unspaced']})的?")
 

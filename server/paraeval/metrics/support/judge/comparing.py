@@ -50,8 +50,11 @@ def _is_fall(quantity: Quantity) -> bool:
 
 
 def _is_comparable(claimed: Quantity, given: Quantity) -> bool:
-    """A minus sign can stand for a fall. Beside a bare measure, it makes another number."""
-    is_same_measure = claimed.has_measure and claimed.unit == given.unit
+    """A minus sign can stand for a fall. Beside a bare measure, it makes another number.
+
+    A bare percentage may well have fallen, in words that we do not know.
+    """
+    is_same_measure = claimed.has_measure and claimed.unit == given.unit and not given.is_share
     has_direction = (given if claimed.is_negative else claimed).direction is not None
     return claimed.is_negative == given.is_negative or has_direction or is_same_measure
 

@@ -26,12 +26,12 @@ def _either(kind: str) -> str:
 
 
 _BEFORE = re.compile(
-    rf"(?:(?:{_either('directions')})\s*(?:of )?)?(?:(?:{_either('links')})\s*)?"
+    rf"(?:(?:{_either('directions')})\s*(?:(?:of|del?|una?) )?)?(?:(?:{_either('links')})\s*)?"
     rf"(?:(?:just )?(?:{_either('bounds')})\s*)?(?P<plus>(?<![\w%])\+)?(?:[A-Z]{{0,2}}[$€£¥] ?)?$",
     re.I,
 )
 _AFTER = re.compile(
-    rf"(?: ?[%€°]| per ?cent| prozent| degrees?)?(?:{_either('late_bounds')}"
+    rf"(?:(?P<share> ?%| per ?cent| prozent)| ?[€°]| degrees?)?(?:{_either('late_bounds')}"
     rf"| ?(?:{_either('directions')}|{_either('late_directions')})(?! ?(?:\d|from|to)))?",
     re.I,
 )
@@ -54,6 +54,7 @@ class Quantity(NamedTuple):
     """The stem that follows it."""
     has_measure: bool
     """Whether that is a unit such as `%` or "km", and not just what is counted."""
+    is_share: bool
     owners: set[int]
     """The stems of the telling words just before it."""
     context: set[int]
@@ -94,6 +95,7 @@ def read_quantities(text: str, facts: Ints, spans: Ints) -> Iterator[Quantity]:
             next((name for name in said if name in _WORDS["links"]), None),
             None if kind == fact.FUNCTION else int(stems[following]),
             bool(kind == fact.MEASURE),
+            "share" in said,
             stems_of(is_telling, term, first - _REACH, first),
             stems_of(is_content | is_year, term, first - _REACH, following + _REACH),
         )

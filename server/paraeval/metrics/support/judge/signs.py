@@ -14,6 +14,7 @@ from paraeval.metrics.support.recognisers import features as entailment
 from paraeval.metrics.support.recognisers.support import OTHER_NUMBER
 from paraeval.terms.facts import KIND, NUMBER, RARITY
 from paraeval.terms.numbers import SMALL_NUMBER_RARITY
+from paraeval.text.claims import REFUSAL
 
 Kind = Literal["words", "english", "foreign", "checker"]
 """What judges a claim: no model, ours for English or for other languages, or a user's."""
@@ -85,6 +86,7 @@ def _lexical(cases: Cases) -> Values:
         "length": np.diff(read.offsets),
         "reworded": np.minimum(unseen, 2) / 2,
         "edited": 1.0 - np.array(list(map(_is_excerpt, *texts))),
+        "refusal": np.array([bool(REFUSAL.search(claim)) for claim in texts[0]]),
         "close_conflict": values["conflict"] * best**2,
         "close_substitution": np.minimum(absent_information, 1) * best**2,
     }

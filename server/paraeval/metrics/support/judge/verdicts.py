@@ -99,7 +99,7 @@ def verdicts_of(signs: Signs, chances: Floats) -> Ints:
         return np.full(len(chances), UNCERTAIN)
     rule = _by_words if signs.kind == "words" else _by_model
     is_shown, is_false, is_denied = rule(signs, chances)
-    is_false = (is_false | ~signs.has_evidence) & ~signs.is_copy
+    is_false = (is_false | ~signs.has_evidence) & ~signs.is_copy & (signs.values["refusal"] == 0)
     is_shown &= signs.values["doubted_number"] == 0
     outcomes = [is_false & is_denied, is_false, is_shown | signs.is_copy]
     return np.select(outcomes, [CONTRADICTED, UNSUPPORTED, SUPPORTED], UNCERTAIN)
