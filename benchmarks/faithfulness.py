@@ -13,7 +13,7 @@ from tools.fits.faithfulness.examples import Labelled, labelled
 from tools.fits.faithfulness.fitting import fit, training_sets
 
 UNSEEN = ("ragtruth-qa", "wice", "reporting")
-"""No fit and no threshold has seen these. The last is in six languages."""
+"""No fit and no threshold has seen these, but the first suggested the rule for refusals."""
 HEADER = (
     "| set | rows | AUC | by ROUGE-2 precision | unfaithful, flagged | faithful, flagged "
     "| claims uncertain | supported claims, sound | flagged claims, faulty |"
