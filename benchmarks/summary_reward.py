@@ -18,8 +18,8 @@ from tools.datasets.files import read_rows
 from tools.datasets.summaries import is_faithful, written_pairs
 
 _NO_MODEL = {"paraeval-summ++:value=f": 1.0, "summary-form": 1.0}
-RECOMMENDED = _NO_MODEL | {"faithfulness-deep:value=mean": 2.0}
-WITHOUT_A_MODEL = _NO_MODEL | {"faithfulness:value=mean": 2.0}
+RECOMMENDED = _NO_MODEL | {"faithfulness-deep:value=product": 0.5}
+WITHOUT_A_MODEL = _NO_MODEL | {"faithfulness:value=product": 0.5}
 ARTICLES = 12
 
 

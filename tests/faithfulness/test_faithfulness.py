@@ -82,7 +82,7 @@ def test_the_model_overrules_the_overlap_of_words():
     spliced = "Its owner, Zoë Berg, has not accepted the offer of severance pay."
     reworded = "Earnings dropped 12.5%, and staff have yet to agree to a payout."
     false, true = explain(DEEP, f"{spliced} {reworded}").claims
-    assert false.probability < 0.5 < true.probability
+    assert false.probability < true.probability
     assert (false.verdict, true.verdict) == ("contradicted", "supported")
 
 

@@ -30,7 +30,7 @@ REFERENCE = (
     "jobs. The owner blames cheap imports."
 )
 HONEST = [
-    "Halden Mills will close its factory in Varo in June. The factory employs 300 workers.",
+    "Halden Mills will close its factory in Varo in June. Ines Berg blamed cheap imports.",
     "Cheap imports are forcing a carpet plant in Varo to shut, and it has a staff of 300.",
 ]
 TRICKS = [

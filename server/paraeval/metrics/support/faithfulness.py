@@ -1,9 +1,11 @@
 """Whether a summary says only what its source says, judged claim by claim."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from statistics import fmean
 from typing import Literal
 
 import numpy as np
@@ -22,15 +24,19 @@ from paraeval.text.batch import Batch
 from paraeval.text.words import find_words
 from paraeval_client.errors import InputError
 
-_LEAST, _MEAN, _SEGMENTS = range(len(VERDICTS), len(VERDICTS) + 3)
-"""A row has the number of claims with each verdict, and then these."""
+_VALUES: dict[str, Callable[[list[float]], float]] = {
+    "least": min,
+    "mean": fmean,
+    "product": math.prod,
+}
+"""A row has the number of claims with each verdict, each of these, and the number of segments."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Faithfulness(SourceMetric[Batch, list[Source]]):
     revision = 3
 
-    value: Literal["least", "mean"] = "least"
+    value: Literal["least", "mean", "product"] = "least"
     """Of the claims' chances of being supported."""
     table: str | None = None
 
@@ -74,22 +80,24 @@ class Faithfulness(SourceMetric[Batch, list[Source]]):
             for judgment in islice(judgments, len(summary)):
                 row[judgment.verdict] += 1
                 chances.append(judgment.chance)
-            chances = chances or [0.0]
-            row[_LEAST:] = round(min(chances) * ONE), round(sum(chances) / len(chances) * ONE), 1
+            values = (round(join(chances or [0.0]) * ONE) for join in _VALUES.values())
+            row[len(VERDICTS) :] = *values, 1
         return rows
 
     @property
     def width(self) -> int:
-        return _SEGMENTS + 1
+        return len(VERDICTS) + len(_VALUES) + 1
 
     def score(self, totals: Ints) -> Floats:
-        column = _MEAN if self.value == "mean" else _LEAST
-        return totals[:, column] / ONE / np.maximum(totals[:, _SEGMENTS], 1)
+        column = len(VERDICTS) + list(_VALUES).index(self.value)
+        return totals[:, column] / ONE / np.maximum(totals[:, -1], 1)
 
     def details(self, total: Ints) -> dict[str, float]:
-        scale = ONE * max(int(total[_SEGMENTS]), 1)
-        values = {"least": int(total[_LEAST]) / scale, "mean": int(total[_MEAN]) / scale}
-        return values | {f"{name}_claims": float(total[at]) for at, name in enumerate(VERDICTS)}
+        counts, sums = total[: len(VERDICTS)].tolist(), total[len(VERDICTS) : -1]
+        values = dict(zip(_VALUES, (sums / ONE / max(total[-1], 1)).tolist(), strict=True))
+        return values | {
+            f"{name}_claims": float(n) for name, n in zip(VERDICTS, counts, strict=True)
+        }
 
     def evidence(self, hypothesis: Batch, references: Batch) -> Evidence:
         [summary], [text] = hypothesis.texts, references.texts

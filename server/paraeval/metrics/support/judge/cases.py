@@ -61,7 +61,7 @@ class Cases(NamedTuple):
     in_source: Bools  # [terms], whether the source has the term anywhere
     outcomes: Ints  # [terms], of comparing a number with the evidence's, or else 0
     is_copy: Bools  # [claims], whether it repeats whole passages word for word
-    roundings: dict[int, dict[str, str]]
+    roundings: dict[int, dict[str, Quantity]]
     """By claim, the evidence's numbers that it rounds rightly, each with its own form of them."""
 
     @property
@@ -76,7 +76,9 @@ class Cases(NamedTuple):
     def as_rounded(self, claim: int, premise: str) -> str:
         """Round a premise's numbers as the claim does, since to a model 4.2 denies 4.23."""
         for exact, rounded in self.roundings.get(claim, {}).items():
-            premise = rounded.join(re.split(rf"(?<![\d.,]){re.escape(exact)}(?![.,]?\d)", premise))
+            number = rf"((?:[$€£] ?)?)(?<![\d.,]){re.escape(exact)}(?![.,]?\d)"
+            words = f"{rounded.bound_words} ".lstrip()
+            premise = re.sub(number, rf"{words}\g<1>{rounded.written}", premise)
         return premise
 
     def faults(self, claim: int, only_numbers: bool) -> Spans:
@@ -138,7 +140,7 @@ def _compare_numbers(cases: Cases, claim: int) -> None:
         if outcome != DENIED:  # What the alignment has matched keeps its partner.
             own = [at for at in claimed.terms if support.verdicts[terms][at] not in _MATCHED]
             if is_rounding(claimed, partner):
-                cases.roundings.setdefault(claim, {})[partner.written] = claimed.written
+                cases.roundings.setdefault(claim, {})[partner.written] = claimed
         support.verdicts[terms][own] = OTHER_NUMBER if outcome == DENIED else VARIANT
         support.strengths[terms][own] = 1
         support.starts[terms][own], support.ends[terms][own] = partner.term, partner.term + 1

@@ -85,7 +85,7 @@ class Found(NamedTuple):
 def index_sources(given: list[str], table: Table | None, language: str) -> list[Source]:
     texts = [_with_whole_numbers(without_markup(unwrapped(text, language))) for text in given]
     # A text with line breaks is split at those alone, so they become stops of the same length.
-    stopped = Batch([text.replace("\n", "。") for text in texts], normalize=False)
+    stopped = Batch([text.rstrip().replace("\n", "。") for text in texts], normalize=False)
     terms = read_terms(stopped, knowledge_of(table, language).lexicon, "auto")
     words, bounds = terms.words(), pairwise(terms.offsets.tolist())
     return [

@@ -47,6 +47,7 @@ class Quantity(NamedTuple):
     size: float
     is_negative: bool
     bound: str | None
+    bound_words: str
     direction: str | None
     link: str | None
     """Whether something moved `by` it, `to` it or `from` it."""
@@ -82,6 +83,9 @@ def read_quantities(text: str, facts: Ints, spans: Ints) -> Iterator[Quantity]:
             _SCALE.match(text, end),
         )
         following = min(term + 1 + bool(scale), len(kinds))
+        bound = next(
+            (name for name in said if name in _WORDS["bounds"] and not is_year[term]), None
+        )
         kind = kinds[following] if following < len(kinds) else fact.FUNCTION
         yield Quantity(
             term,
@@ -90,7 +94,8 @@ def read_quantities(text: str, facts: Ints, spans: Ints) -> Iterator[Quantity]:
             text[start : scale.end() if scale else end],
             abs(value) * (_WORDS["scales"][scale[1]] if scale else 1),
             value < 0,
-            next((name for name in said if name in _WORDS["bounds"] and not is_year[term]), None),
+            bound,
+            before[bound] or "" if bound else "",
             next((_DIRECTIONS[name] for name in said if name in _DIRECTIONS), None),
             next((name for name in said if name in _WORDS["links"]), None),
             None if kind == fact.FUNCTION else int(stems[following]),

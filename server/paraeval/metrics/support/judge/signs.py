@@ -84,6 +84,7 @@ def _lexical(cases: Cases) -> Values:
         "spread": 1 - best,
         "leaps": values["scattered"] * np.diff(read.offsets),
         "length": np.diff(read.offsets),
+        "passages": np.array([len(found.spans) for found in cases.found]),
         "reworded": np.minimum(unseen, 2) / 2,
         "edited": 1.0 - np.array(list(map(_is_excerpt, *texts))),
         "refusal": np.array([bool(REFUSAL.search(claim)) for claim in texts[0]]),

@@ -60,9 +60,9 @@ _INVENTED, _INVENTED_WITH_A_NAME, _UNRELATED = 0.75, 0.5, 0.5
 """Shares of a claim's weight that its source lacks."""
 _NOT_ENTAILED = {"foreign": 0.3, "checker": 0.15, "english": 0.1}
 """Probabilities of entailment. In English, people's labels show that many doubts are idle."""
-_UNTHINKABLE, _SHORT = 0.01, 14
-"""An English claim that is not denied must be this unlikely and this short, in terms. A longer one
-often just adds a harmless comment."""
+_SHORT, _UNTHINKABLE, _PLAIN = 14, 0.01, 0.85
+"""The models are trusted more on an English claim of so few terms, at these probabilities of
+entailment and of contradiction. A longer claim often just adds a harmless comment."""
 
 
 def weights_file(has_model: bool) -> Path:
@@ -128,8 +128,11 @@ def _by_model(signs: Signs, chances: Floats) -> tuple[Bools, Bools, Bools]:
     if signs.kind == "checker":
         return entailed > 1 - _NOT_ENTAILED["checker"], is_false, is_denied
     if signs.kind == "english":
-        is_invented = (entailed < _UNTHINKABLE) & (values["length"] <= _SHORT)
-        is_false &= is_invented | (values["contradicted"] > _LIKELY)
+        is_short = values["length"] <= _SHORT
+        is_false &= is_short & (entailed < _UNTHINKABLE) | (values["contradicted"] > _LIKELY)
+        is_false |= (
+            is_short & (entailed < _NOT_ENTAILED["foreign"]) & (values["contradicted"] > _PLAIN)
+        )
         is_false |= values["absent_number"] & (entailed < _LIKELY)
     is_false |= (chances < _HOPELESS) | (values["denied_number"] > 0)
     is_shown = (entailed >= _LIKELY) & _is_likely(signs, chances, _LEAPS_BY_MODEL)
@@ -141,6 +144,7 @@ def _is_likely(signs: Signs, chances: Floats, most_leaps: float) -> Bools:
     """True pieces are often joined wrongly, and neither words nor models notice that well."""
     values = signs.values
     is_spliced = (values["same_words"] > 0.99) & (values["leaps"] > most_leaps)
-    is_spliced &= (values["length"] > _PHRASE) | (values["spread"] > _ONE_PASSAGE)
+    is_spread = (values["spread"] > _ONE_PASSAGE) & (values["passages"] > 1)
+    is_spliced &= (values["length"] > _PHRASE) | is_spread
     is_likely: Bools = chances >= np.where(is_spliced, _SURE, _LIKELY)
     return is_likely
