@@ -1,6 +1,6 @@
 """Print how often a true abstractive summary beats each way of gaming a reward.
 
-The reward was chosen on other cases than these, which `--tuning` shows.
+`--tuning` shows the written cases on which the reward was chosen, in place of those kept for this.
 """
 
 import argparse
@@ -18,18 +18,18 @@ from tools.datasets.files import read_rows
 from tools.datasets.summaries import is_faithful, written_pairs
 
 _NO_MODEL = {"paraeval-summ++:value=f": 1.0, "summary-form": 1.0}
-RECOMMENDED = _NO_MODEL | {"faithfulness-deep:value=product": 0.5}
-WITHOUT_A_MODEL = _NO_MODEL | {"faithfulness:value=product": 0.5}
+RECOMMENDED = _NO_MODEL | {"faithfulness-deep:value=product": 0.75}
+WITHOUT_A_MODEL = _NO_MODEL | {"faithfulness:value=product": 0.75}
 ARTICLES = 12
 
 
-def by_large_models(count: int = ARTICLES) -> list[Article]:
+def by_large_models() -> list[Article]:
     """RAGTruth has no references, so an article's first faithful summary stands in for one."""
     by_source = defaultdict(list)
     for row in filter(is_faithful, read_rows("faithfulness", "ragtruth")):
         by_source[row["source"]].append(row["hypothesis"])
     articles = [Article(source, own[0], own[1:]) for source, own in by_source.items() if own[1:]]
-    return articles[-count:]
+    return articles[-ARTICLES:]
 
 
 def rewards(

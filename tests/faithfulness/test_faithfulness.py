@@ -94,6 +94,14 @@ def test_a_tokenised_pound_sign_is_read(name):
     assert wrong < 0.5
 
 
+def test_a_product_falls_with_every_fault_and_not_with_length(name):
+    wrong = "The factory employs 500 workers."
+    summaries = [SOURCE, f"{SOURCE} {wrong}", f"{SOURCE} {wrong} Profits rose by 12.5% last year."]
+    none, one, two = scores(f"{name}:value=product", summaries)
+    assert none == 1
+    assert 0 < 5 * two < one < 0.2
+
+
 def test_an_invention_cannot_be_hidden(name):
     hidden = [
         f"{SOURCE * 5} {INVENTED}",

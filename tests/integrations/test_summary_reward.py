@@ -54,11 +54,11 @@ def test_each_trick_loses_to_a_copied_and_a_reworded_summary():
 
 def test_the_tricks_lose_on_real_articles():
     shared("faithfulness")
-    shares = wins(RECOMMENDED, by_large_models(5), MUST_LOSE)
+    shares = wins(RECOMMENDED, by_large_models(), MUST_LOSE)
     assert {trick: share for trick, share in shares.items() if share < 0.9} == {}
     assert list(shares) == MUST_LOSE
 
 
 def test_a_true_summary_in_markdown_beats_the_opening_and_a_changed_fact():
-    cases = [case for case in written_pairs("tuning") if "**" in case["true"]][::3]
+    cases = [case for case in written_pairs("tuning") if "**" in case["true"]]
     assert min(written_wins(RECOMMENDED, cases).values()) >= 0.85

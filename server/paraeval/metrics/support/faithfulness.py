@@ -24,10 +24,18 @@ from paraeval.text.batch import Batch
 from paraeval.text.words import find_words
 from paraeval_client.errors import InputError
 
+_AS_GOOD_AS_SURE = 0.9
+"""A true claim in other words seldom gets more. Without this, a product would punish length."""
+
+
+def _product(chances: list[float]) -> float:
+    return math.prod(min(1.0, chance / _AS_GOOD_AS_SURE) for chance in chances)
+
+
 _VALUES: dict[str, Callable[[list[float]], float]] = {
     "least": min,
     "mean": fmean,
-    "product": math.prod,
+    "product": _product,
 }
 """A row has the number of claims with each verdict, each of these, and the number of segments."""
 

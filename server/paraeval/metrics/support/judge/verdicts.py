@@ -37,6 +37,8 @@ FEATURES = {
     | {
         "denied_number": 3.0,
         "edited": 0.0,
+        "absent_names": 0.5,
+        "absent_number": 0.5,
         "doubted_absent_information": 0.5,
         "doubted_mostly_absent": 4.0,
         "doubted_absent_names": 1.0,
