@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from statistics import fmean
 
 from torch import Tensor
 
@@ -58,15 +59,28 @@ def report(design: str, other_python: str | None) -> None:
     print("|---" * 7 + "|", *spans, "", sep="\n")
 
 
+def report_seeds(design: str, seeds: int) -> None:
+    """Print how much the figures of the sets that no head is fitted to depend on chance."""
+    pool, usable = read_pool(design, SETS[design]), fitted_sets(design)
+    fits = [fit(pool, usable, RECIPES[design], seed) for seed in range(seeds)]
+    for name in [name for name in SETS[design] if name not in usable]:
+        found = [figure(pool.sets[name].rows, pool.scores(head, name)) for head in fits]
+        print(f"{name}: mean {fmean(found):.3f}, from {min(found):.3f} to {max(found):.3f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.deep.translation", description=__doc__)
     parser.add_argument("--design", nargs="+", choices=DESIGNS, default=list(DESIGNS))
     parser.add_argument(
         "--beside", metavar="PYTHON", help="that of an environment with another release of ParaEval"
     )
+    parser.add_argument("--seeds", type=int, help="fit so many heads, and give only their spread")
     arguments = parser.parse_args()
     for design in arguments.design:
-        report(design, arguments.beside)
+        if arguments.seeds:
+            report_seeds(design, arguments.seeds)
+        else:
+            report(design, arguments.beside)
 
 
 if __name__ == "__main__":

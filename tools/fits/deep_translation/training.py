@@ -72,9 +72,10 @@ RECIPES = {
 }
 
 
-def fit(pool: Pool, names: Sequence[str], recipe: Recipe) -> dict[str, Tensor]:
+def fit(pool: Pool, names: Sequence[str], recipe: Recipe, seed: int = 0) -> dict[str, Tensor]:
     """Fit to the named sets, and to the rows that were made up from them."""
-    rng, head = np.random.default_rng(0), _initial(pool, recipe)
+    torch.manual_seed(seed)
+    rng, head = np.random.default_rng(seed), _initial(pool, recipe)
     groups = [
         {
             "params": [head["vectors"]],
@@ -183,7 +184,6 @@ def _pearson(scores: Tensor, human: Tensor, groups: Tensor, count: int) -> Tenso
 
 
 def _initial(pool: Pool, recipe: Recipe) -> dict[str, Tensor]:
-    torch.manual_seed(0)
     head = {
         "features": torch.randn(pool.features.shape[1], recipe.units) * 0.1,
         "vectors": torch.zeros(pool.vectors.shape[1], recipe.units),
