@@ -120,8 +120,11 @@ def tokens_of(text: str) -> list[str]:
 
 
 def _is_copy(claim: str, source: Source, found: Found) -> bool:
-    return bool(found.has_bigram.all()) and any(
-        tokens_of(source.text[start:end]) == tokens_of(claim)
+    if not found.has_bigram.all():
+        return False
+    claimed = tokens_of(claim)
+    return any(
+        tokens_of(source.text[start:end]) == claimed
         for first, (start, _) in enumerate(found.spans)
         for _, end in found.spans[first:]
         if end - start <= 2 * len(claim)

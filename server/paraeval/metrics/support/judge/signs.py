@@ -24,7 +24,7 @@ Values = dict[str, NDArray[Any]]
 _SMALLEST_PROBABILITY = 1e-4
 _LEAST_TRUST = 0.1
 _OVERRULED = ("absent_information", "mostly_absent", "absent_names", "absent_number")
-"""These count only as far as the model doubts the claim."""
+"""Each has a `doubted_` form too, which counts only as far as the model doubts the claim."""
 
 
 class Signs(NamedTuple):
